@@ -1,0 +1,1 @@
+"""Alignments, cognates, proto-forms, sound laws and lexical flow for wordlists."""

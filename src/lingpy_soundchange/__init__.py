@@ -1,0 +1,23 @@
+"""Alignments, cognates, proto-forms, sound laws and lexical flow for CLDF wordlists."""
+
+import importlib
+from typing import Any
+
+__version__ = "0.1.0"
+
+# Resolved on first use: cldfbench imports this package on every call, `cldfbench -h` included.
+_PUBLIC = {
+    "SoundChangeError": "errors",
+    "reconstruct": "workflow.reconstruct",
+}
+__all__ = list(_PUBLIC)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _PUBLIC:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(f"{__name__}.{_PUBLIC[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

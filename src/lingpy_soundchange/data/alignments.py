@@ -1,0 +1,30 @@
+"""Multiple alignments, stored as the column of each sound."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .ragged import Ragged
+
+
+@dataclass(frozen=True, eq=False)
+class Alignments:
+    """One alignment per cognate set. No column consists of gaps alone."""
+
+    offsets: np.ndarray  # as `CognateSets.offsets`
+    words: Ragged  # per member: its sounds
+    columns: np.ndarray  # per value of `words`: its column, rising within a member (int32)
+    widths: np.ndarray  # per set (int32); 0 where a set has no alignment
+
+    def __len__(self) -> int:
+        return len(self.widths)
+
+    def matrix(self, index: int) -> np.ndarray:
+        """The members of a set by its columns, with 0 for gaps."""
+        first, last = self.offsets[index : index + 2]
+        bounds = self.words.offsets[first : last + 1]
+        cells = slice(bounds[0], bounds[-1])
+        matrix = np.zeros((last - first, self.widths[index]), np.int32)
+        rows = np.repeat(np.arange(last - first), np.diff(bounds))
+        matrix[rows, self.columns[cells]] = self.words.values[cells]
+        return matrix

@@ -1,0 +1,93 @@
+"""Forms by language and concept, with their sounds as integers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..errors import SoundChangeError
+from ..limits import MAX_WORD_SEGMENTS
+from ..notes import Notes
+from ..sounds import Inventory, Resolver, encode
+from .ragged import Ragged
+
+
+@dataclass(frozen=True)
+class Language:
+    id: str
+    name: str = ""
+    glottocode: str = ""
+    family: str = ""
+    latitude: float | None = None
+    longitude: float | None = None
+    is_proto: bool = False
+
+
+@dataclass(frozen=True)
+class Concept:
+    id: str
+    name: str = ""
+    concepticon_id: str = ""
+    word_class: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Wordlist:
+    """Every form of a dataset, in its order. A form without segments has no sounds."""
+
+    languages: tuple[Language, ...]
+    concepts: tuple[Concept, ...]
+    form_ids: Sequence[str]
+    language: np.ndarray  # per form: index into `languages`
+    concept: np.ndarray  # per form: index into `concepts`
+    segments: Sequence[str]  # per form: as written, separated by spaces
+    loan: np.ndarray  # per form: the authors mark it as borrowed
+    inventory: Inventory
+    sounds: Ragged  # per form: indices into `inventory`, without boundaries
+    morpheme: np.ndarray  # per value of `sounds`: its morpheme within the form, from 0
+    token: np.ndarray  # per value of `sounds`: the written segment that it comes from
+
+    @classmethod
+    def build(
+        cls,
+        languages: Sequence[Language],
+        concepts: Sequence[Concept],
+        form_ids: Sequence[str],
+        language: Sequence[int] | np.ndarray,
+        concept: Sequence[int] | np.ndarray,
+        segments: Sequence[str],
+        *,
+        loan: Sequence[bool] | np.ndarray | None = None,
+        resolver: Resolver | None = None,
+        notes: Notes | None = None,
+    ) -> "Wordlist":
+        for form_id, written in zip(form_ids, segments):
+            if len(written) > MAX_WORD_SEGMENTS and (
+                len(written.replace(".", " ").split()) > MAX_WORD_SEGMENTS
+            ):
+                raise SoundChangeError(
+                    f"Form {form_id} has more than {MAX_WORD_SEGMENTS} segments, the limit for "
+                    "a word. Check its segmentation, or remove it."
+                )
+        encoded = encode(segments, resolver=resolver, notes=notes)
+        return cls(
+            tuple(languages),
+            tuple(concepts),
+            form_ids,
+            np.asarray(language, np.int32),
+            np.asarray(concept, np.int32),
+            segments,
+            np.zeros(len(form_ids), bool) if loan is None else np.asarray(loan, bool),
+            encoded.inventory,
+            Ragged(encoded.sounds, encoded.offsets),
+            encoded.morpheme,
+            encoded.token,
+        )
+
+    def __len__(self) -> int:
+        return len(self.form_ids)
+
+    @property
+    def attested(self) -> np.ndarray:
+        """Per form: it belongs to a language that is not itself a reconstruction."""
+        return np.array([not each.is_proto for each in self.languages], bool)[self.language]

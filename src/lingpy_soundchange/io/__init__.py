@@ -1,0 +1,1 @@
+"""Everything that knows pycldf, a file format or a catalog."""

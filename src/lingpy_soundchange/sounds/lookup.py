@@ -1,0 +1,62 @@
+"""What sound a spelling stands for, by the CLTS table that linse ships."""
+
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+
+from linse.util import get_CLTS
+
+Resolver = Callable[[str], tuple[str, str] | None]
+"""Gives the standard spelling and the CLTS name of a sound, or None."""
+
+_STRESS_AND_TIES = str.maketrans("", "", "ˈˌ\u0361\u035c")
+_LOOKALIKES = str.maketrans({":": "ː", "ɡ": "g", "ǝ": "ə", "ε": "ɛ", "’": "ʼ"})
+
+
+@dataclass(frozen=True)
+class Sound:
+    key: str  # equal for all spellings of one sound
+    name: str  # the CLTS name; empty for an unknown symbol
+    exact: bool  # false where the name is that of the symbol without some of its marks
+
+
+@cache
+def _table() -> dict[str, tuple[str, str]]:
+    spellings, names = get_CLTS()
+    return {
+        unicodedata.normalize("NFD", written): (spellings[written], name)
+        for written, name in names.items()
+        if name and name.split()[-1] in ("consonant", "vowel", "tone", "diphthong", "cluster")
+    }
+
+
+def look_up(written: str, resolver: Resolver | None = None) -> Sound:
+    """The sound of one spelling. A symbol that is not found stays distinct from all others."""
+    decomposed = unicodedata.normalize("NFD", written)
+    plain = decomposed.translate(_STRESS_AND_TIES).translate(_LOOKALIKES) or decomposed
+    found = _table().get(plain) or _table().get(decomposed) or (resolver and resolver(plain))
+    if found:
+        return Sound(unicodedata.normalize("NFC", found[0]), found[1], True)
+    return Sound(unicodedata.normalize("NFC", plain), _nearest_name(plain), False)
+
+
+def _nearest_name(plain: str) -> str:
+    """The name of the symbol with as few diacritics removed as it takes. Letters all stay."""
+    marks = [at for at, sign in enumerate(plain) if unicodedata.category(sign) in ("Mn", "Lm", "Sk")]
+    marks = marks[:8]
+    for dropped in sorted(range(1, 2 ** len(marks)), key=int.bit_count):
+        gone = {at for bit, at in enumerate(marks) if dropped >> bit & 1}
+        found = _table().get("".join(sign for at, sign in enumerate(plain) if at not in gone))
+        if found:
+            return found[1]
+    return _vowel_sequence_name(plain)
+
+
+def _vowel_sequence_name(plain: str) -> str:
+    """Diphthongs missing from the table, and triphthongs, glide from their first to last vowel."""
+    parts = [_table().get(sign) for sign in plain if unicodedata.category(sign) in ("Ll", "Lo")]
+    names = [part[1] for part in parts if part and part[1].endswith(" vowel")]
+    if len(names) < 2 or len(names) < len(parts):
+        return ""
+    return f"from {names[0].removesuffix(' vowel')} to {names[-1].removesuffix(' vowel')} diphthong"

@@ -1,0 +1,114 @@
+"""Written segments to sounds: slashes, groups, boundaries and spelling variants."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+
+from ..errors import SoundChangeError
+from ..limits import MAX_SOUNDS
+from ..notes import Notes
+from .inventory import Inventory
+from .lookup import Resolver, look_up
+
+BOUNDARIES = frozenset("+_#")
+_NO_SOUND = BOUNDARIES | {"", "∅", "Ø", "-", "(", ")", "ˈ", "ˌ"}
+
+
+def _value(segment: str) -> str:
+    return segment.rpartition("/")[2]
+
+
+def is_boundary(segment: str) -> bool:
+    return _value(segment) in BOUNDARIES
+
+
+def sounds_of(segment: str) -> list[str]:
+    """The sounds that one written segment stands for.
+
+    >>> sounds_of("!a/b"), sounds_of("o.ŋ"), sounds_of("x/∅"), sounds_of("+")
+    (['b'], ['o', 'ŋ'], [], [])
+    """
+    parts = segment.split(".")
+    if "/" in segment and not any("/" in part for part in parts[1:]):
+        parts = _value(segment).split(".")  # a/b.c is the group b.c, but a/b.c/d is b.d
+    return [_value(part) for part in parts if _value(part) not in _NO_SOUND]
+
+
+@dataclass(frozen=True, eq=False)
+class Encoded:
+    inventory: Inventory
+    sounds: np.ndarray
+    offsets: np.ndarray
+    morpheme: np.ndarray
+    token: np.ndarray
+
+
+def encode(
+    words: Sequence[str], *, resolver: Resolver | None = None, notes: Notes | None = None
+) -> Encoded:
+    """Words of space-separated segments as one array of sounds. No morpheme is empty."""
+    split = [word.split() for word in words]
+    tokens = list(chain.from_iterable(split))
+    counts = Counter(tokens)
+    spelled = {token: sounds_of(token) for token in counts}
+    spellings: Counter[str] = Counter()
+    for token, parts in spelled.items():
+        for part in parts:
+            spellings[part] += counts[token]
+    inventory, sound_of = _inventory(spellings, resolver, notes if notes is not None else Notes())
+
+    type_of = {token: index for index, token in enumerate(counts)}
+    types = np.fromiter(map(type_of.__getitem__, tokens), np.int32, len(tokens))
+    type_sizes = np.array([len(parts) for parts in spelled.values()], np.int64)
+    type_sounds = np.array([sound_of[p] for parts in spelled.values() for p in parts], np.int32)
+    type_is_boundary = np.array([is_boundary(token) for token in counts], bool)
+
+    word_sizes = np.fromiter(map(len, split), np.int64, len(split))
+    sizes = type_sizes[types]
+    source = np.repeat(np.arange(len(tokens)), sizes)  # per sound: its token
+    within = np.arange(len(source)) - (np.cumsum(sizes) - sizes)[source]
+    sounds = type_sounds[(np.cumsum(type_sizes) - type_sizes)[types[source]] + within]
+    word = np.repeat(np.arange(len(split)), word_sizes)[source]
+    offsets = np.searchsorted(word, np.arange(len(split) + 1))
+
+    boundaries_before = np.cumsum(type_is_boundary[types])[source]
+    morphemes_before = np.cumsum(np.diff(boundaries_before, prepend=0) > 0)
+    morpheme = morphemes_before - morphemes_before[offsets[word]]
+    token_in_word = source - (np.cumsum(word_sizes) - word_sizes)[word]
+    return Encoded(
+        inventory, sounds, offsets, morpheme.astype(np.int32), token_in_word.astype(np.int32)
+    )
+
+
+def _inventory(
+    spellings: Counter[str], resolver: Resolver | None, notes: Notes
+) -> tuple[Inventory, dict[str, int]]:
+    """Sounds by falling frequency, each under its commonest spelling."""
+    if len(spellings) > MAX_SOUNDS:
+        raise SoundChangeError(
+            f"The segments hold {len(spellings):,} different symbols; the limit is {MAX_SOUNDS:,}. "
+            "Check that the sounds of each word are separated by spaces."
+        )
+    found = {spelling: look_up(spelling, resolver) for spelling in spellings}
+    totals: Counter[str] = Counter()
+    usual: dict[str, str] = {}
+    for spelling in sorted(spellings, key=lambda spelling: (-spellings[spelling], spelling)):
+        sound, times = found[spelling], spellings[spelling]
+        totals[sound.key] += times
+        first = usual.setdefault(sound.key, spelling)
+        if unicodedata.normalize("NFC", first) != unicodedata.normalize("NFC", spelling):
+            notes.count("Segments read as another spelling", f"{spelling} = {first}", times)
+        if not sound.name:
+            notes.count("Unknown symbols, each equal only to itself", spelling, times)
+        elif not sound.exact:
+            notes.count("Segments outside CLTS, given their nearest features", spelling, times)
+    keys = sorted(totals, key=lambda key: (-totals[key], key))
+    inventory = Inventory.from_sounds(
+        [usual[key] for key in keys], [found[usual[key]] for key in keys]
+    )
+    index = {key: position for position, key in enumerate(keys, 1)}
+    return inventory, {spelling: index[sound.key] for spelling, sound in found.items()}
