@@ -8,7 +8,18 @@ __version__ = "0.1.0"
 # Resolved on first use: cldfbench imports this package on every call, `cldfbench -h` included.
 _PUBLIC = {
     "SoundChangeError": "errors",
+    "align": "workflow.align",
+    "correspondences": "workflow.correspondences",
+    "detect_cognates": "workflow.cognates",
     "reconstruct": "workflow.reconstruct",
+    "infer_flow": "workflow.flow",
+    "simulate": "workflow.simulate",
+    "register": "plugin.model",
+    "segment_scorer": "plugin.model",
+    "Pairwise": "plugin.pairwise",
+    "Multiple": "plugin.multiple",
+    "Alignments": "plugin.alignments",
+    "LexStat": "plugin.lexstat",
 }
 __all__ = list(_PUBLIC)
 

@@ -1,0 +1,1 @@
+"""Accuracy, time and memory beside the peers. Run `python -m benchmarks --help`."""
