@@ -1,0 +1,1 @@
+"""Histories of languages with known answers."""
