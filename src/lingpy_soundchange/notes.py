@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import SupportsInt
 
 
 @dataclass(frozen=True)
@@ -19,11 +20,11 @@ class Notes:
     def __init__(self) -> None:
         self._notes: dict[str, Note] = {}
 
-    def count(self, text: str, example: str, times: int = 1) -> None:
+    def count(self, text: str, example: str, times: SupportsInt = 1) -> None:
         """Record `times` more cases of a kind; the first example stays."""
         if times:
             known = self._notes.get(text, Note(text, 0, example))
-            self._notes[text] = Note(text, known.count + times, known.example)
+            self._notes[text] = Note(text, known.count + int(times), known.example)
 
     def say(self, text: str) -> None:
         self._notes[text] = Note(text)

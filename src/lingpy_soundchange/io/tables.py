@@ -39,3 +39,4 @@ class Table:
     description: str = ""
     component: str = ""
     mode: Literal["own", "append", "replace", "fill"] = "own"
+    source: str = ""  # where the content comes from, for the metadata

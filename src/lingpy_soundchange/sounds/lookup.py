@@ -11,7 +11,10 @@ Resolver = Callable[[str], tuple[str, str] | None]
 """Gives the standard spelling and the CLTS name of a sound, or None."""
 
 _STRESS_AND_TIES = str.maketrans("", "", "ˈˌ\u0361\u035c")
-_LOOKALIKES = str.maketrans({":": "ː", "ɡ": "g", "ǝ": "ə", "ε": "ɛ", "’": "ʼ"})
+_LOOKALIKES = str.maketrans(
+    {":": "ː", "ɡ": "g", "ǝ": "ə", "ε": "ɛ", "’": "ʼ", "ˁ": "ˤ"}
+    | {"ʦ": "ts", "ʣ": "dz", "ʧ": "tʃ", "ʤ": "dʒ", "ʨ": "tɕ", "ʥ": "dʑ"}
+)
 
 
 @dataclass(frozen=True)

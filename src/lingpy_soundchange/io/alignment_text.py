@@ -1,0 +1,118 @@
+"""Alignments as datasets write them: segments as spelled, boundaries in columns of their own."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..data import Alignments, CognateSets, Ragged, Wordlist
+from ..notes import Notes
+from ..sounds import Resolver, encode
+
+
+def read_alignments(
+    wordlist: Wordlist,
+    sets: CognateSets,
+    cells: list[str],
+    resolver: Resolver | None,
+    notes: Notes,
+) -> Alignments:
+    """The alignments in `cells`, by row of the CognateTable; width 0 where a set's is unsound."""
+    tokens = [[t for t in cells[row].split() if t not in ("(", ")")] for row in sets.row.tolist()]
+    parsed = encode([" ".join(row) for row in tokens], resolver=resolver)
+    known = {key: index for index, key in enumerate(wordlist.inventory.keys)}
+    sounds = np.array([known.get(key, -1) for key in parsed.inventory.keys])[parsed.sounds]
+    written, words = Ragged(sounds, parsed.offsets), sets.words(wordlist)
+    columns = np.arange(len(words.values)) - words.offsets[words.row_of_value]
+    widths = np.zeros(len(sets), np.int32)
+    lengths = np.array(list(map(len, tokens)))
+    for index in range(len(sets)):
+        first, last = sets.offsets[index : index + 2]
+        ours, theirs = (slice(each.offsets[first], each.offsets[last]) for each in (words, written))
+        filled = lengths[first:last][np.diff(words.offsets[first : last + 1]) > 0]
+        if not filled.any():
+            continue
+        if (filled != filled[0]).any() or not (
+            np.array_equal(
+                words.offsets[first : last + 1] - ours.start,
+                written.offsets[first : last + 1] - theirs.start,
+            )
+            and np.array_equal(words.values[ours], written.values[theirs])
+        ):
+            text = "Alignments of the dataset that are ragged or unlike the segments, made anew"
+            notes.count(text, f"set {sets.ids[index]}")
+            continue
+        # The sounds of a group such as o.ŋ share a written column, and need one each.
+        token, place = parsed.token[theirs], columns[ours]
+        opens = (np.diff(token, prepend=-1) != 0) | (place == 0)
+        within = np.arange(len(token)) - np.flatnonzero(opens)[np.cumsum(opens) - 1]
+        used, columns[ours] = np.unique(token * len(token) + within, return_inverse=True)
+        widths[index] = len(used)
+    return Alignments(sets.offsets, words, columns.astype(np.int32), widths)
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    rows: list[str]  # per member
+    places: list[np.ndarray]  # per set: the written column of each column of sounds
+    widths: list[int]  # per set, in written columns
+
+
+def written_alignments(wordlist: Wordlist, sets: CognateSets, alignments: Alignments) -> list[str]:
+    """Per member: its segments as written, with gaps."""
+    return lay_out(wordlist, sets, alignments).rows
+
+
+def lay_out(wordlist: Wordlist, sets: CognateSets, alignments: Alignments) -> Layout:
+    token = wordlist.token[sets.positions(wordlist).values].tolist()
+    column, bounds = alignments.columns.tolist(), alignments.words.offsets.tolist()
+    whole = ((sets.start == 0) & (sets.stop == wordlist.sounds.lengths[sets.form])).tolist()
+    written = [wordlist.segments[form] for form in sets.form.tolist()]
+    layout = Layout([], [], [])
+    for index, width in enumerate(alignments.widths.tolist()):
+        members = sets.members(index)
+        keys = [
+            (written[m], whole[m], *(tuple(a[bounds[m] : bounds[m + 1]]) for a in (token, column)))
+            for m in members
+        ]
+        distinct = list(dict.fromkeys(keys))
+        rows, places, total = _lay_out_set(distinct, width) if width else ([""] * len(keys), [], 0)
+        row_of = dict(zip(distinct, rows))
+        layout.rows.extend(row_of[key] for key in keys)
+        layout.places.append(np.array(places, np.int32))
+        layout.widths.append(total)
+    return layout
+
+
+def _lay_out_set(members: list[tuple], width: int) -> tuple[list[str], list[int], int]:
+    """Segments without a sound go between two columns of sounds, where most others have one."""
+    placed: list[dict[int, str]] = []
+    silent: list[tuple[int, range, list[str]]] = []  # member, possible slots, segments
+    for member, (written, whole, tokens, columns) in enumerate(members):
+        segments = written.split()
+        placed.append({})
+        previous_token, previous_column = -1 if whole or not tokens else tokens[0] - 1, -1
+        for token, column in zip(tokens, columns):
+            if token > previous_token + 1:
+                slots = range(previous_column + 1, column + 1)
+                silent.append((member, slots, segments[previous_token + 1 : token]))
+            if token > previous_token:
+                placed[member][column] = segments[token]
+            previous_token, previous_column = token, column
+        if whole and previous_token + 1 < len(segments):
+            slots = range(previous_column + 1, width + 1)
+            silent.append((member, slots, segments[previous_token + 1 :]))
+
+    votes = Counter(slot for _, slots, _ in silent for slot in slots)
+    chosen = [max(slots, key=votes.__getitem__) for _, slots, _ in silent]
+    room = [0] * (width + 1)
+    for slot, (_, _, segments) in zip(chosen, silent):
+        room[slot] = max(room[slot], len(segments))
+    places = (np.cumsum(room) + np.arange(width + 1)).tolist()
+    rows = [["-"] * places[width] for _ in members]
+    for row, cells in zip(rows, placed):
+        for column, segment in cells.items():
+            row[places[column]] = segment
+    for slot, (member, _, segments) in zip(chosen, silent):
+        rows[member][places[slot] - len(segments) : places[slot]] = segments
+    return [" ".join(row) for row in rows], places[:width], places[width]

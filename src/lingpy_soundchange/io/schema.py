@@ -1,0 +1,70 @@
+"""Describing our tables, and where they came from, in a dataset's metadata."""
+
+import json
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import pycldf
+from csvw.dsv_dialects import Dialect
+
+from .. import __version__
+from .cldf import GENERATED_BY, OUR_MARK, TERMS
+from .tables import Column, Table
+
+OUR_DIALECT = Dialect(commentPrefix=None)
+# The standard fixes these, and `cldf validate` checks them.
+_LISTS = {"segments": " ", "alignment": " ", "segmentSlice": " ", "source": ";"}
+
+
+def column_spec(column: Column) -> dict[str, Any]:
+    spec = {
+        "name": column.name,
+        "datatype": column.datatype,
+        "propertyUrl": column.term and TERMS + column.term,
+        "separator": column.separator or _LISTS.get(column.term, ""),
+        "dc:description": column.description,
+    }
+    return {key: value for key, value in spec.items() if value}
+
+
+def declare(dataset: pycldf.Dataset, table: Table, url: str, command: str) -> None:
+    """Add a table of ours, in the place of its earlier version if there is one."""
+    schema = {"columns": list(map(column_spec, table.columns)), "primaryKey": table.columns[0].name}
+    spec = {"url": url, GENERATED_BY: f"{OUR_MARK} {command}", "tableSchema": schema}
+    if table.component:
+        spec["dc:conformsTo"] = TERMS + table.component
+    if table.description:
+        spec["dc:description"] = table.description
+    if table.source:
+        spec["dc:source"] = table.source
+    urls = [each.url.string for each in dataset.tables]
+    position = urls.index(url) if url in urls else len(urls)
+    del dataset.tables[position : position + 1]
+    dataset.add_component(spec).dialect = OUR_DIALECT
+    dataset.tables.insert(position, dataset.tables.pop())
+
+
+def link(dataset: pycldf.Dataset, url: str, columns: Iterable[Column]) -> None:
+    """Add the foreign keys that pycldf has not derived from the columns' terms."""
+    schema = dataset[url].tableSchema
+    for column in columns:
+        linked = any(key.columnReference == [column.name] for key in schema.foreignKeys)
+        present = schema.get_column(column.name) is not None
+        if present and not linked and column.references and column.references in dataset:
+            dataset.add_foreign_key(url, column.name, column.references)
+
+
+def record_provenance(dataset: pycldf.Dataset, command: str, options: Mapping[str, object]) -> None:
+    """One entry per command, replaced by each run of it."""
+    title = f"{OUR_MARK} {command}"
+    entry = {
+        "dc:title": title,
+        "dc:hasVersion": __version__,
+        "dc:description": json.dumps(dict(options), ensure_ascii=False, default=str),
+    }
+    entries = dataset.properties.get(GENERATED_BY, [])
+    entries = list(entries) if isinstance(entries, list) else [entries]
+    titles = [isinstance(each, dict) and each.get("dc:title") for each in entries]
+    position = titles.index(title) if title in titles else len(entries)
+    entries[position : position + 1] = [entry]
+    dataset.properties[GENERATED_BY] = entries
