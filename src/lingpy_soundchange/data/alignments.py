@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .ragged import Ragged
+from .ragged import Ragged, offsets_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,6 +15,16 @@ class Alignments:
     words: Ragged  # per member: its sounds
     columns: np.ndarray  # per value of `words`: its column, rising within a member (int32)
     widths: np.ndarray  # per set (int32); 0 where a set has no alignment
+
+    @classmethod
+    def compact(cls, offsets: np.ndarray, words: Ragged, columns: np.ndarray) -> "Alignments":
+        """Renumber the columns of each set so that none is empty."""
+        owner = np.repeat(np.arange(len(offsets) - 1), np.diff(words.offsets[offsets]))
+        stride = int(columns.max(initial=0)) + 1
+        used, rank = np.unique(owner * stride + columns, return_inverse=True)
+        widths = np.bincount(used // stride, minlength=len(offsets) - 1)
+        columns = rank - offsets_of(widths)[owner]
+        return cls(offsets, words, columns.astype(np.int32), widths.astype(np.int32))
 
     def __len__(self) -> int:
         return len(self.widths)

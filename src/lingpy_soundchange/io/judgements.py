@@ -9,7 +9,7 @@ import numpy as np
 from ..data import CognateSets, Wordlist
 from ..notes import Notes
 from .forms import indices
-from .slices import covered_sounds, morpheme_counts
+from .slices import UNMATCHED_MORPHEMES, covered_sounds, morpheme_counts
 from .text import RawTable, is_true
 
 # Empty, 0, NA, ? or a negative Starling number, alone or after a prefix such as the concept.
@@ -83,13 +83,13 @@ def _from_forms(wordlist: Wordlist, forms: RawTable, notes: Notes) -> _Rows:
     by_morpheme |= sum(fits) > len(fits) / 2
     set_ids, form, slices = [], [], []
     for index, ids in enumerate(listed):
-        if by_morpheme and ids and len(ids) != morphemes[index]:
-            text = "Forms left out, with more or fewer sets than morphemes"
-            notes.count(text, wordlist.form_ids[index])
+        partial_here = by_morpheme and len(ids) > 1  # a single ID stands for the whole form
+        if partial_here and len(ids) != morphemes[index]:
+            notes.count(UNMATCHED_MORPHEMES, wordlist.form_ids[index])
             continue
         set_ids += ids
         form += [index] * len(ids)
-        slices += [str(at) if by_morpheme else "" for at in range(1, len(ids) + 1)]
+        slices += [str(at) if partial_here else "" for at in range(1, len(ids) + 1)]
     return _Rows(set_ids, np.array(form, np.int64), slices, False, False)
 
 

@@ -13,6 +13,7 @@ from ..errors import SoundChangeError
 from ..notes import Notes
 from ..sounds.segments import is_boundary
 from .cldf import TERMS, table_bytes
+from .slices import UNMATCHED_MORPHEMES
 from .text import RawTable, read_delimited
 
 LANGUAGE = ("DOCULECT", "LANGUAGE", "TAXON", "TAXA", "LANGUAGE_ID", "LANGUAGE_NAME")
@@ -141,11 +142,13 @@ def _judgements(
     if filled(partial) > filled(whole):
         for form_id, written, ids, aligned in zip(form_ids, segments, partial, alignments):
             morphemes, parts = _morpheme_ranges(written.split()), re.split(r"\s\+\s", aligned)
-            if len(ids.split()) != len(morphemes):
-                notes.count("Forms left out, with more or fewer sets than morphemes", form_id, bool(ids))
-                continue
-            parts = parts if len(parts) == len(morphemes) else [""] * len(morphemes)
-            rows += [[form_id, *each] for each in zip(ids.split(), morphemes, parts)]
+            if len(ids.split()) <= 1:  # a single ID stands for the whole form
+                rows.append([form_id, ids, "", aligned])
+            elif len(ids.split()) == len(morphemes):
+                parts = parts if len(parts) == len(morphemes) else [""] * len(morphemes)
+                rows += [[form_id, *each] for each in zip(ids.split(), morphemes, parts)]
+            else:
+                notes.count(UNMATCHED_MORPHEMES, form_id)
     else:
         for form_id, ids, aligned in zip(form_ids, whole, alignments):
             for set_id in re.split(r"\s*[,;]\s*|(?<=\d)\s+(?=\d)", ids):

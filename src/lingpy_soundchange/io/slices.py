@@ -9,6 +9,7 @@ from ..data import Wordlist
 from ..errors import SoundChangeError
 from ..notes import Notes
 
+UNMATCHED_MORPHEMES = "Forms left out, with more or fewer sets than morphemes"
 _MOST = 0.9
 
 

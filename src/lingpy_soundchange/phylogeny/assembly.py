@@ -1,5 +1,6 @@
 """One tree per family with every language in it, from whatever tree there is to start with."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import cached_property
 
@@ -57,11 +58,15 @@ class Assembly:
         if len(roots) < 2:
             return list(roots)
         tree_of = {each: str(n) for n, root in enumerate(roots) for each in languages_below(root)}
-        kept = set()
-        for group in group_families(tree_of, self.kinship.sharing):
-            trees = [tree_of[language] for language in group]
-            kept.add(max(trees, key=trees.count))
-        return [root for number, root in enumerate(roots) if str(number) in kept]
+        groups = group_families(tree_of, self.kinship.sharing)
+        largest = {Counter(map(tree_of.get, group)).most_common(1)[0][0] for group in groups}
+        namesakes = Counter(filter(None, map(self.declared.get, tree_of)))
+        return [
+            root
+            for number, root in enumerate(roots)
+            if str(number) in largest
+            and (root.children or namesakes[self.declared[root.language]] < 2)
+        ]
 
     def complete(self, given: Sequence[Clade]) -> Tree:
         roots = list(given)

@@ -1,0 +1,61 @@
+"""The reflexes that count as evidence for proto-forms, aligned."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..alignment import align_sets
+from ..data import Alignments, CognateSets, Tree
+from ..data.ragged import spans
+from ..io.source import Source
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """A set that spans families stands once for each of them, under the same ID."""
+
+    sets: CognateSets
+    leaf: np.ndarray  # per member: the node of its language
+    alignments: Alignments
+    expert: np.ndarray  # per set: the alignment is the dataset's own
+
+
+def gather(source: Source, sets: CognateSets, tree: Tree, loans: np.ndarray, seed: int) -> Evidence:
+    wordlist, notes = source.wordlist, source.notes
+    leaf = tree.node_of_language(len(wordlist.languages))[wordlist.language[sets.form]]
+    keep = leaf >= 0
+    for text, dropped in (
+        ("Forms left out, as they have no segments", sets.stop <= sets.start),
+        ("Loans left out, as they are no evidence for a proto-form", loans[sets.form]),
+    ):
+        if len(forms := np.unique(sets.form[keep & dropped])):
+            notes.count(text, wordlist.form_ids[forms[0]], len(forms))
+        keep &= ~dropped
+    judged = np.zeros(len(wordlist), bool)
+    judged[sets.form] = True
+    if len(forms := np.flatnonzero(~judged & wordlist.attested)):
+        notes.count("Forms left out, as they are in no set", wordlist.form_ids[forms[0]], len(forms))
+
+    members = np.flatnonzero(keep)
+    keys = sets.set_index[members] * len(tree) + tree.root_of[leaf[members]]
+    units, unit = np.unique(keys, return_inverse=True)
+    original = units // len(tree)
+    if len(spanning := np.unique(original[1:][np.diff(original) == 0])):
+        text = "Sets that span families and point to contact, reconstructed in each alone"
+        notes.count(text, sets.ids[spanning[0]], len(spanning))
+    members = members[np.argsort(unit, kind="stable")]
+    chosen = CognateSets.from_members(
+        [sets.ids[index] for index in original],
+        np.sort(unit),
+        *(each[members] for each in (sets.form, sets.start, sets.stop, sets.row)),
+    )
+
+    theirs = source.expert_alignments if sets is source.cognates else None
+    alignments = align_sets(wordlist, chosen, seed=seed)
+    expert = np.zeros(len(chosen), bool)
+    if theirs is not None:
+        expert, words = theirs.widths[original] > 0, alignments.words
+        columns = theirs.columns[spans(theirs.words.offsets[members], words.lengths)]
+        columns = np.where(expert[chosen.set_index][words.row_of_value], columns, alignments.columns)
+        alignments = Alignments.compact(chosen.offsets, words, columns)
+    return Evidence(chosen, leaf[members], alignments, expert)
