@@ -1,0 +1,112 @@
+"""Information-weighted sequence alignment and distance (Dellert 2019: 4.3.3)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..data import Ragged
+from ..jit import chunks, kernel, parallel_map
+
+_BATCH = 100_000
+
+
+@dataclass(frozen=True, eq=False)
+class PairAlignments:
+    distance: np.ndarray  # per pair: its cost over the information in the heavier word
+    partner: Ragged  # per pair and sound of its first word: the place in the second, or -1
+
+
+def align_pairs(
+    words: Ragged,
+    information: np.ndarray,
+    first: np.ndarray,
+    second: np.ndarray,
+    distances: np.ndarray,
+) -> PairAlignments:
+    """Align `words[first[k]]` with `words[second[k]]` for every k.
+
+    `information` is parallel to `words.values`; ones give a plain weighted edit distance.
+    `distances[a, b]` is the cost of a in the first word against b in the second, 0 the gap.
+    """
+    first, second = first.astype(np.int32, copy=False), second.astype(np.int32, copy=False)
+    offsets = np.zeros(len(first) + 1, np.int64)
+    np.cumsum(words.offsets[first + 1] - words.offsets[first], out=offsets[1:])
+    partner, distance = np.empty(offsets[-1], np.int16), np.empty(len(first), np.float32)
+    weights, costs = (np.ascontiguousarray(each, np.float32) for each in (information, distances))
+
+    def align(span: tuple[int, int]) -> None:
+        part = slice(*span)
+        pairs = (first[part], second[part], distance[part], partner[offsets[span[0]] :])
+        _align(words.values, words.offsets, weights, costs, *pairs)
+
+    if len(first) > _BATCH:
+        parallel_map(align, chunks(len(first), _BATCH))
+    else:
+        align((0, len(first)))
+    return PairAlignments(distance, Ragged(partner, offsets))
+
+
+def edit_distances(sounds: int) -> np.ndarray:
+    """The `distances` under which weights of one give the normalised Levenshtein distance."""
+    return 1 - np.eye(sounds, dtype=np.float32)
+
+
+@kernel
+def combined_information(one: float, other: float) -> float:
+    return np.sqrt((one * one + other * other) * np.float32(0.5))
+
+
+@kernel
+def longest_word(offsets: np.ndarray, first: np.ndarray, second: np.ndarray) -> int:
+    longest = 0
+    for pair in range(len(first)):
+        longest = max(longest, offsets[first[pair] + 1] - offsets[first[pair]])
+        longest = max(longest, offsets[second[pair] + 1] - offsets[second[pair]])
+    return longest
+
+
+@kernel
+def _align(
+    sounds: np.ndarray,
+    offsets: np.ndarray,
+    information: np.ndarray,
+    costs: np.ndarray,
+    first: np.ndarray,
+    second: np.ndarray,
+    distance: np.ndarray,
+    partner: np.ndarray,
+) -> None:
+    size = longest_word(offsets, first, second) + 1
+    best, insertion = np.zeros((size, size), np.float32), np.zeros(size, np.float32)
+    written = 0
+    for pair in range(len(first)):
+        a, b = offsets[first[pair]], offsets[second[pair]]
+        n, m = offsets[first[pair] + 1] - a, offsets[second[pair] + 1] - b
+        weight_a = weight_b = np.float32(0)
+        for j in range(m):
+            insertion[j] = information[b + j] * costs[0, sounds[b + j]]
+            best[0, j + 1] = best[0, j] + insertion[j]
+            weight_b += information[b + j]
+        for i in range(n):
+            sound, weight = sounds[a + i], information[a + i]
+            deletion = weight * costs[sound, 0]
+            weight_a += weight
+            cost = best[i + 1, 0] = best[i, 0] + deletion
+            for j in range(m):
+                both = combined_information(weight, information[b + j])
+                match = best[i, j] + both * costs[sound, sounds[b + j]]
+                cost = min(min(match, best[i, j + 1] + deletion), cost + insertion[j])
+                best[i + 1, j + 1] = cost
+        distance[pair] = best[n, m] / max(weight_a, weight_b, np.float32(1e-9))
+        i, j = n, m
+        while i:  # on a tie the gap comes last, so that words line up from their start
+            deletion = information[a + i - 1] * costs[sounds[a + i - 1], 0]
+            if j and best[i, j] == best[i, j - 1] + insertion[j - 1]:
+                j -= 1
+            elif j == 0 or best[i, j] == best[i - 1, j] + deletion:
+                i -= 1
+                partner[written + i] = -1
+            else:
+                i, j = i - 1, j - 1
+                partner[written + i] = j
+        written += n

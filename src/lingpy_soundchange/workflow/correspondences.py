@@ -1,0 +1,144 @@
+"""Sound correspondences of a dataset, overall or between two languages."""
+
+import difflib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..alignment.lexicon import Lexicon
+from ..errors import SoundChangeError
+from ..io.concepticon import with_word_classes
+from ..io.source import Source, open_source
+from ..io.tables import Column, Table
+from .cognates import note_forms_without_sounds
+from .inputs import PathArgument
+from .result import Result
+
+CLOSE = 0.5  # the book draws correspondences below this distance
+_STRENGTHENED_BY = 0.1
+_SHOWN = 12
+_COLUMNS = (
+    Column("ID", term="id"),
+    Column("Language_A_ID", "Empty for the dataset as a whole", references="LanguageTable"),
+    Column("Language_B_ID", references="LanguageTable"),
+    Column("Sound_A", "A sound of language A, or - for the gap"),
+    Column("Sound_B"),
+    Column("Observed", "Information-weighted count in likely cognates", datatype="decimal"),
+    Column("Expected", "The same count after shuffling these words", datatype="decimal"),
+    Column("PMI", "Smoothed logarithm of Observed over Expected", datatype="decimal"),
+    Column("Distance", "What alignment charges, from 0 to 1", datatype="decimal"),
+    Column("Global_Distance", "The distance in the dataset as a whole", datatype="decimal"),
+)
+
+
+@dataclass(frozen=True)
+class Correspondence:
+    sound_a: str
+    sound_b: str
+    observed: float
+    expected: float
+    pmi: float
+    distance: float
+    global_distance: float
+
+    @property
+    def strengthened(self) -> bool:
+        """The two languages bring the sounds closer: an arrow of the book's drift graphs."""
+        return self.distance < min(CLOSE, self.global_distance - _STRENGTHENED_BY)
+
+
+@dataclass(frozen=True, eq=False)
+class SoundCorrespondences(Result):
+    command = "correspondences"
+
+    languages: tuple[str, str] | None
+    rows: list[Correspondence]  # every pair of sounds that was seen aligned, best evidence first
+
+    def tables(self) -> list[Table]:
+        rows = [
+            [str(number), *(self.languages or ("", "")), each.sound_a, each.sound_b]
+            + [f"{value:.3f}" for value in (each.observed, each.expected, each.pmi)]
+            + [f"{value:.3f}" for value in (each.distance, each.global_distance)]
+            for number, each in enumerate(self.rows, 1)
+        ]
+        return [Table("correspondences.csv", _COLUMNS, rows, "Sound correspondences by PMI")]
+
+    def describe(self) -> list[str]:
+        shown = [
+            each
+            for each in self.rows
+            if each.sound_a != each.sound_b
+            and (each.strengthened if self.languages else each.distance < CLOSE)
+        ]
+        scope = " and ".join(self.languages or ["all languages"])
+        kind = "closer here than overall" if self.languages else "that are close"
+        return [
+            f"{self.source.name}, {scope}: {len(self.rows):,} pairs of sounds seen aligned.",
+            f"Pairs of different sounds {kind}: {len(shown):,}",
+            *(
+                f"  {each.sound_a:>4} : {each.sound_b:4} distance {each.distance:.2f}, "
+                f"seen {each.observed:,.1f} times against {each.expected:,.1f}"
+                for each in shown[:_SHOWN]
+            ),
+        ]
+
+
+def correspondences(
+    dataset: Any,
+    languages: Sequence[str] | None = None,
+    *,
+    seed: int = 1,
+    clts: PathArgument = None,
+    concepticon: PathArgument = None,
+) -> SoundCorrespondences:
+    """Infer correspondences from translations, for two `languages` (IDs or names) or overall."""
+    source = open_source(dataset, clts)
+    source.require_segments()
+    wordlist = with_word_classes(source, concepticon)
+    note_forms_without_sounds(source)
+    pair = None if languages is None else _language_pair(source, languages)
+    lexicon = Lexicon.of(wordlist, seed=seed)
+    found, ids = lexicon.overall, None
+    left = right = np.arange(len(wordlist.inventory))
+    seen = np.triu(found.observed > 0)
+    if pair:
+        found = lexicon.between(*pair)
+        left, right = (lexicon.inventories[0][language] for language in pair)
+        ids = wordlist.languages[pair[0]].id, wordlist.languages[pair[1]].id
+        seen = found.observed > 0
+    a, b = np.nonzero(seen)
+    order = np.argsort(-(found.observed[a, b] * found.pmi[a, b]), kind="stable")
+    a, b = a[order], b[order]
+    values = [each[a, b] for each in (found.observed, found.expected, found.pmi, found.distances)]
+    values.append(lexicon.overall.distances[left[a], right[b]])
+    spelled = wordlist.inventory.spell(left[a]), wordlist.inventory.spell(right[b])
+    rows = [Correspondence(*cells) for cells in zip(*spelled, *(each.tolist() for each in values))]
+    return SoundCorrespondences(source, {"languages": ids, "seed": seed}, ids, rows)
+
+
+def _language_pair(source: Source, names: Sequence[str]) -> tuple[int, int]:
+    if isinstance(names, str) or len(names) != 2:
+        raise SoundChangeError("Correspondences hold between two languages. Name two, or none.")
+    one, other = (_language(source, name) for name in names)
+    if one == other:
+        raise SoundChangeError(f"{names[0]} and {names[1]} are one language. Name two.")
+    return one, other
+
+
+def _language(source: Source, name: str) -> int:
+    wordlist = source.wordlist
+    languages = wordlist.languages
+    matches = [at for at, each in enumerate(languages) if each.id == name]
+    matches = matches or [at for at, each in enumerate(languages) if each.name == name]
+    if len(matches) != 1:
+        ids = [each.id for each in languages]
+        near = [ids[at] for at in matches] or difflib.get_close_matches(name, ids) or ids[:3]
+        raise SoundChangeError(
+            f"{source.name} has {len(matches) or 'no'} languages called {name!r}. "
+            f"Give an ID such as {', '.join(near)}."
+        )
+    if not wordlist.sounds.lengths[wordlist.language == matches[0]].any():
+        raise SoundChangeError(f"{name} has no forms with segments. Name another language.")
+    return matches[0]

@@ -1,0 +1,108 @@
+"""Scores of a dataset's cognate sets and alignments against gold data."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..errors import SoundChangeError
+from ..evaluation.bcubed import b_cubed
+from ..evaluation.columns import column_f
+from ..io.source import Source, open_source
+from ..io.text import RawTable, read_delimited
+
+_FORM, _SET = ("formReference", "Form_ID"), ("cognatesetReference", "Cognateset_ID")
+
+
+def evaluate_cognates(dataset: Any, gold: Any) -> dict[str, float]:
+    """B-Cubed scores within concepts, over the forms with segments that `gold` has judged.
+
+    `gold` is a dataset, or a table with Form_ID and Cognateset_ID. A form counts with its first set.
+    """
+    source = open_source(dataset)
+    table = _plain_table(gold, _FORM, _SET)
+    if table is None:
+        expert = _first_sets(open_source(gold))
+    else:
+        judgements = zip(table.required(*_FORM), table.required(*_SET))
+        expert = {form_id: set_id for form_id, set_id in list(judgements)[::-1] if set_id}
+    return score_cognates(source, _first_sets(source), expert)
+
+
+def score_cognates(
+    source: Source, found: Mapping[str, Hashable], expert: Mapping[str, Hashable]
+) -> dict[str, float]:
+    """Both labellings are by form ID. A form missing from `found` is a set of its own."""
+    wordlist = source.wordlist
+    forms = zip(wordlist.form_ids, wordlist.concept.tolist(), wordlist.sounds.lengths.tolist())
+    scored = [(form_id, concept) for form_id, concept, size in forms if size and form_id in expert]
+    if not scored:
+        raise SoundChangeError(
+            f"The gold data judge no form of {source.name}. Both must use the same form IDs."
+        )
+    scores = b_cubed(
+        [(concept, found.get(form_id, ("alone", form_id))) for form_id, concept in scored],
+        [(concept, expert[form_id]) for form_id, concept in scored],
+    )
+    return dict(zip(("precision", "recall", "b_cubed_f"), scores), forms=len(scored))
+
+
+def evaluate_alignments(dataset: Any, gold: Any) -> dict[str, float]:
+    """The mean column F-score over the sets of `gold`, and the share of perfect sets.
+
+    `gold` is a dataset, or a table with Form_ID, Cognateset_ID and Alignment.
+    """
+    source = open_source(dataset)
+    found = _aligned_sets(source.table("CognateTable"), source.name)
+    table = _plain_table(gold, _FORM, _SET, ("Alignment",))
+    if table is None:
+        table = open_source(gold).table("CognateTable")
+    expert = _aligned_sets(table, "The gold data")
+    by_form = {form_id: row for rows in found.values() for form_id, row in rows.items()}
+    if not any(form_id in by_form for rows in expert.values() for form_id in rows):
+        raise SoundChangeError(
+            f"The gold data align no form of {source.name}. Both must use the same form IDs."
+        )
+    scores = []
+    for set_id, rows in expert.items():  # a form with several morphemes has a row in each set
+        own = found.get(set_id, {})
+        scores.append(column_f(own if own.keys() >= rows.keys() else by_form, rows))
+    return {
+        "sets": len(scores),
+        "column_f": sum(scores) / len(scores),
+        "perfect": scores.count(1) / len(scores),
+    }
+
+
+def _plain_table(gold: Any, *columns: tuple[str, ...]) -> RawTable | None:
+    """None if `gold` is a dataset, as a LingPy wordlist in a TSV file is."""
+    if not isinstance(gold, str | PathLike) or Path(gold).suffix.lower() not in (".tsv", ".csv"):
+        return None
+    try:
+        return read_delimited(gold, required=columns)
+    except SoundChangeError:
+        return None
+
+
+def _first_sets(source: Source) -> dict[str, Hashable]:
+    sets = source.cognates
+    if sets is None:
+        raise SoundChangeError(f"{source.name} has no cognate judgements to compare.")
+    last_to_first = np.lexsort((sets.start, sets.row))[::-1]
+    members = zip(sets.form[last_to_first].tolist(), sets.set_index[last_to_first].tolist())
+    return {source.wordlist.form_ids[form]: index for form, index in members}
+
+
+def _aligned_sets(table: RawTable | None, name: str) -> dict[str, dict[Hashable, list[str]]]:
+    sets: dict[str, dict[Hashable, list[str]]] = defaultdict(dict)
+    if table is not None:
+        cells = zip(table.required(*_SET), table.required(*_FORM), table.optional("alignment"))
+        for set_id, form_id, row in cells:
+            if row:
+                sets[set_id][form_id] = [cell for cell in row.split() if cell not in ("(", ")")]
+    if not sets:
+        raise SoundChangeError(f"{name} has no alignments to compare. Run soundchange.align.")
+    return sets
