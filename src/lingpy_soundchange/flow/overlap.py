@@ -1,0 +1,85 @@
+"""Languages as bit sets of cognate sets, and the information measure of Dellert (2019: 6.2-3)."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+import numpy as np
+
+from .lexicon import Lexicon
+
+THRESHOLD = 0.025
+
+
+def _bit_sets(rows: np.ndarray) -> list[int]:
+    return [int.from_bytes(row.tobytes()) for row in np.packbits(rows, axis=1)]
+
+
+class Overlaps:
+    """`present` has the shape (languages, sets). `known` tells whether a language has any word
+    for the concept of a set, and `shared_concepts` counts those for each pair."""
+
+    def __init__(self, present: np.ndarray, known: np.ndarray, shared_concepts: np.ndarray) -> None:
+        is_shared = present.sum(axis=0) > 1
+        self.shared_concepts = shared_concepts
+        self.sizes = present.sum(axis=1)
+        self._present = present[:, is_shared]
+        # Sets of one language alone matter only for sizes, and would slow every other count.
+        self.bits = _bit_sets(self._present)
+        self._all_bits, self._known = _bit_sets(present), _bit_sets(known)
+
+    @classmethod
+    def of(cls, lexicon: Lexicon, present: np.ndarray, nodes: np.ndarray) -> "Overlaps":
+        known = lexicon.attested[nodes][:, lexicon.concept_of_set]
+        return cls(present[nodes], known, lexicon.shared_concepts[np.ix_(nodes, nodes)])
+
+    def __len__(self) -> int:
+        return len(self.bits)
+
+    @cached_property
+    def pairs(self) -> np.ndarray:
+        """The number of sets that each two languages share."""
+        rows = self._present.astype(np.float32)
+        counts = (rows @ rows.T).astype(int)
+        np.fill_diagonal(counts, self.sizes)
+        return counts
+
+    def triples(self, a: int, b: int) -> np.ndarray:
+        """For each third language, the number of sets that all three share."""
+        return self._present[:, self._present[a] & self._present[b]].sum(axis=1)
+
+    def shared(self, a: int, b: int) -> int:
+        return self.bits[a] & self.bits[b]
+
+    def information(self, a: int, b: int, given: Iterable[int] = ()) -> float:
+        """Normalised conditional mutual information, over the concepts that both attest."""
+        open_sets = self._known[a] & self._known[b]
+        for other in given:
+            open_sets &= ~self._all_bits[other]
+        left, right = self._all_bits[a] & open_sets, self._all_bits[b] & open_sets
+        return (left & right).bit_count() / max(left.bit_count(), right.bit_count(), 1)
+
+    def carried(
+        self, graph: list[set[int]], start: int, sets: int, via: set[int]
+    ) -> dict[int, int]:
+        """Of `sets`, those that can reach each language from `start`, passing only through `via`.
+
+        A set passes only through languages that have it.
+        """
+        reached, front = {start: sets}, {start: sets}
+        while front:
+            onward: dict[int, int] = {}
+            for node, arrived in front.items():
+                for other in graph[node] & via:
+                    if new := arrived & self.bits[other] & ~reached.get(other, 0):
+                        reached[other] = reached.get(other, 0) | new
+                        onward[other] = onward.get(other, 0) | new
+            front = onward
+        return reached
+
+    def unexplained(self, graph: list[set[int]], a: int, b: int, via: set[int]) -> int:
+        """The sets of both `a` and `b` that no path between them through `via` can carry."""
+        sets = self.shared(a, b)
+        reached = self.carried(graph, a, sets, via - {a, b})
+        for node in graph[b] & reached.keys() - {a}:
+            sets &= ~reached[node]
+        return sets
