@@ -1,97 +1,92 @@
 """Multiple alignments of all cognate sets of a wordlist."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
-from ..data import Alignments, CognateSets, Wordlist
-from ..jit import kernel
-from ..sounds import TONE
-from ..sounds.distance import feature_distances
+from ..data import Alignments, CognateSets, Ragged, Wordlist
+from ..data.ragged import offsets_of
+from ..errors import SoundChangeError
+from ..jit import chunks, parallel_map
+from ..limits import MAX_SET_WORDS
+from .context import Words
+from .correspondences import Correspondences, feature_correspondences, global_correspondences
+from .counting import first_occurrences, identify_words
+from .information import information_content
+from .model import PairModel, shipped_aligner
+from .multiple import align_group
+from .sampling import pairs_within
+
+_SAMPLE = 30_000
+_ENOUGH_PAIRS = 200  # fewer would teach less than they mislead
+_PERMUTATIONS = 2
+_SETS_AT_ONCE = 200
 
 
-def align_sets(wordlist: Wordlist, sets: CognateSets, *, seed: int = 1) -> Alignments:
-    words = sets.words(wordlist)
-    scores = 1 - 2.5 * feature_distances(wordlist.inventory)
-    tone = wordlist.inventory.kinds == TONE
-    scores[tone[:, None] != tone] = -1e6
-    columns = np.zeros(len(words.values), np.int32)
-    widths = _align(words.values, words.offsets, sets.offsets, scores, columns)
-    return Alignments(sets.offsets, words, columns, widths)
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """The distinct words of each set. Equal words share a row, so they are aligned once."""
+
+    words: Words
+    bounds: np.ndarray  # per set: where its distinct words start
+    word: np.ndarray  # per member that has sounds: its distinct word
+    found: Correspondences
+
+    @classmethod
+    def of(cls, wordlist: Wordlist, sets: CognateSets, seed: int) -> "Problem":
+        spoken = np.flatnonzero(sets.stop > sets.start)
+        group = sets.set_index[spoken]
+        words = Words.of(wordlist, information_content(wordlist))
+        words = words.at(sets.positions(wordlist).take(spoken))
+        sounds = words.sounds
+        opens = words.morpheme != words.morpheme[np.arange(len(sounds.values)) - 1]
+        opens[sounds.offsets[:-1]] = False
+        word = identify_words(sounds.with_values(2 * sounds.values + opens), group)
+        distinct = first_occurrences(word)
+
+        random = np.random.default_rng(seed)
+        pairs = pairs_within(group, wordlist.language[sets.form[spoken]], _SAMPLE, random)
+        found = feature_correspondences(wordlist.inventory)
+        if len(pairs[0]) >= _ENOUGH_PAIRS and len(sets) > 1:
+            known = (sounds, words.information, *pairs, found, random)
+            found = global_correspondences(*known, cognate=True, permutations=_PERMUTATIONS)
+        bounds = offsets_of(np.bincount(group[distinct], minlength=len(sets)))
+        return cls(words.take(distinct), bounds, word, found)
+
+    def solve(self, model: PairModel) -> Ragged:
+        """Per distinct word: the columns of its sounds."""
+        lattice, _ = model.lattice(self.words, self.found)
+        bounds, offsets = self.bounds.tolist(), self.words.sounds.offsets
+        counts, kinds = np.bincount(self.word), self.words.inventory.kinds
+        columns = np.empty(offsets[-1], np.int32)
+
+        def align(span: tuple[int, int]) -> None:
+            for start, stop in zip(bounds[span[0] : span[1]], bounds[span[0] + 1 : span[1] + 1]):
+                if stop > start:
+                    found = align_group(lattice, kinds, start, counts[start:stop])
+                    columns[offsets[start] : offsets[stop]] = found
+
+        if len(bounds) > _SETS_AT_ONCE:
+            parallel_map(align, chunks(len(bounds) - 1, _SETS_AT_ONCE), "Aligning")
+        else:
+            align((0, len(bounds) - 1))
+        return Ragged(columns, offsets)
 
 
-@kernel
-def _align(
-    sounds: np.ndarray,
-    offsets: np.ndarray,
-    sets: np.ndarray,
-    scores: np.ndarray,
-    columns: np.ndarray,
-) -> np.ndarray:
-    widths = np.zeros(len(sets) - 1, np.int32)
-    for s in range(len(widths)):
-        first, last = sets[s], sets[s + 1]
-        size = offsets[last] - offsets[first]
-        seen = np.zeros(len(scores))
-        for at in range(offsets[first], offsets[last]):
-            seen[sounds[at]] += 1 / (last - first)
-        centrality = np.zeros(last - first)
-        for w in range(first, last):
-            for at in range(offsets[w], offsets[w + 1]):
-                centrality[w - first] -= min(seen[sounds[at]], 1) - 0.25
-        profile = np.zeros((min(size, 2000), len(scores)))
-        filled = np.zeros(size)
-        slots = np.zeros(0, np.int64)
-        done = 0
-        for w in np.argsort(centrality, kind="mergesort") + first:
-            word = sounds[offsets[w] : offsets[w + 1]]
-            n, m = len(word), len(slots)
-            best = np.zeros((n + 1, m + 1))
-            move = np.zeros((n + 1, m + 1), np.int8)
-            for i in range(n + 1):
-                for j in range(m + 1):
-                    top = 0.0 if i + j == 0 else -1e18
-                    if i and j:
-                        held = filled[slots[j - 1]]
-                        top = (
-                            best[i - 1, j - 1]
-                            + (
-                                profile[slots[j - 1], word[i - 1]]
-                                - (0.1 if j in (1, m) else 0.3) * (done - held)
-                            )
-                            / done
-                        )
-                    if j:
-                        v = (
-                            best[i, j - 1]
-                            - (0.2 if i in (0, n) else 0.5) * filled[slots[j - 1]] / done
-                        )
-                        if v > top:
-                            top, move[i, j] = v, 1
-                    if i:
-                        v = best[i - 1, j] - (0.35 if j in (0, m) else 0.6)
-                        if v > top:
-                            top, move[i, j] = v, 2
-                    best[i, j] = top
-            merged = np.zeros(n + m, np.int64)
-            at, i, j, fresh = n + m, n, m, m
-            while i or j:
-                at -= 1
-                step = move[i, j]
-                if step == 2:
-                    merged[at] = fresh
-                    fresh += 1
-                else:
-                    j -= 1
-                    merged[at] = slots[j]
-                if step != 1:
-                    i -= 1
-                    columns[offsets[w] + i] = merged[at]
-                    filled[merged[at]] += 1
-                    for k in range(len(scores)):
-                        profile[merged[at], k] += scores[word[i], k]
-            slots = merged[at:]
-            done += 1
-        rank = np.argsort(slots, kind="mergesort")
-        for at in range(offsets[first], offsets[last]):
-            columns[at] = rank[columns[at]]
-        widths[s] = len(slots)
-    return widths
+def align_sets(
+    wordlist: Wordlist, sets: CognateSets, *, seed: int = 1, model: PairModel | None = None
+) -> Alignments:
+    """T-Coffee over information-weighted pairs, with correspondences learned from `sets`."""
+    if sets.sizes.max(initial=0) > MAX_SET_WORDS:
+        raise SoundChangeError(
+            f"Set {sets.ids[sets.sizes.argmax()]} has {sets.sizes.max():,} words; the limit is "
+            f"{MAX_SET_WORDS:,}. Check that its ID does not stand for 'no judgement'."
+        )
+    words, widths = sets.words(wordlist), np.zeros(len(sets), np.int32)
+    if not len(words.values):
+        return Alignments(sets.offsets, words, np.zeros(0, np.int32), widths)
+    problem = Problem.of(wordlist, sets, seed)
+    columns = problem.solve(model or shipped_aligner()).take(problem.word)
+    spoken = words.lengths > 0
+    np.maximum.at(widths, sets.set_index[spoken], columns.values[columns.offsets[1:] - 1] + 1)
+    return Alignments(sets.offsets, words, columns.values, widths)

@@ -1,0 +1,25 @@
+"""Align the words of each cognate set."""
+
+import argparse
+
+from lingpy_soundchange import cli
+from lingpy_soundchange.cli_catalogs import add_concepticon
+
+
+def register(parser: argparse.ArgumentParser) -> None:
+    cli.add_dataset(parser)
+    parser.add_argument(
+        "--realign", action="store_true", help="replace the alignments that the dataset has"
+    )
+    add_concepticon(parser)
+    cli.add_seed(parser)
+    cli.add_output(parser)
+
+
+@cli.command
+def run(args: argparse.Namespace) -> None:
+    from lingpy_soundchange.workflow.align import align
+
+    source = cli.open_dataset(args)
+    result = align(source, realign=args.realign, seed=args.seed, concepticon=args.concepticon_path)
+    cli.finish(args, result)

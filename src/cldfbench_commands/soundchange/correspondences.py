@@ -1,0 +1,27 @@
+"""Infer sound correspondences, overall or for a pair of languages."""
+
+import argparse
+
+from lingpy_soundchange import cli
+from lingpy_soundchange.cli_catalogs import add_concepticon
+
+
+def register(parser: argparse.ArgumentParser) -> None:
+    cli.add_dataset(parser)
+    parser.add_argument(
+        "--languages", nargs=2, metavar=("A", "B"), help="two languages, by ID or name"
+    )
+    add_concepticon(parser)
+    cli.add_seed(parser)
+    cli.add_output(parser)
+
+
+@cli.command
+def run(args: argparse.Namespace) -> None:
+    from lingpy_soundchange.workflow.correspondences import correspondences
+
+    source = cli.open_dataset(args)
+    result = correspondences(
+        source, args.languages, seed=args.seed, concepticon=args.concepticon_path
+    )
+    cli.finish(args, result)
