@@ -7,10 +7,11 @@ from ..data import CognateSets, Wordlist
 from ..errors import SoundChangeError
 from .clustering import flat_upgma, infomap
 from .comparisons import Comparisons
+from .scorer import shipped_scorer
 from .weighted_distance import weighted_distances
 
-THRESHOLDS = {"iwd": 0.45}
-DEFAULT_METHOD = "iwd"
+THRESHOLDS = {"learned": 0.5, "iwd": 0.45}
+DEFAULT_METHOD = "learned"
 CLUSTERINGS = ("upgma", "infomap")
 
 
@@ -48,7 +49,9 @@ def form_distances(
     wordlist: Wordlist, comparisons: Comparisons, method: str, seed: int
 ) -> np.ndarray:
     """Per compared pair: its distance by the method."""
-    return weighted_distances(wordlist, comparisons, seed)
+    if method == "iwd":
+        return weighted_distances(wordlist, comparisons, seed)
+    return 1 - shipped_scorer().probabilities(wordlist, comparisons, seed)
 
 
 def cluster(

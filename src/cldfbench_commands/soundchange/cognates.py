@@ -1,0 +1,45 @@
+"""Detect cognate sets from the forms alone."""
+
+import argparse
+
+from lingpy_soundchange import cli
+from lingpy_soundchange.cli_catalogs import add_concepticon
+
+
+def register(parser: argparse.ArgumentParser) -> None:
+    cli.add_dataset(parser)
+    parser.add_argument(
+        "--method",
+        choices=("learned", "iwd"),
+        default="learned",
+        help="a scorer trained across families, or Dellert's information-weighted distance",
+    )
+    parser.add_argument(
+        "--clustering", choices=("upgma", "infomap"), default="upgma", help="how sets are formed"
+    )
+    parser.add_argument(
+        "--threshold",
+        type=float,
+        help="the greatest distance, from 0 to 1, at which forms are joined; each method has its own",
+    )
+    add_concepticon(parser)
+    cli.add_seed(parser)
+    cli.add_output(parser)
+
+
+@cli.command
+def run(args: argparse.Namespace) -> None:
+    from lingpy_soundchange.workflow.cognates import detect_cognates, refuse_to_replace_judgements
+
+    source = cli.open_dataset(args)
+    if args.in_place:
+        refuse_to_replace_judgements(source)
+    result = detect_cognates(
+        source,
+        method=args.method,
+        clustering=args.clustering,
+        threshold=args.threshold,
+        seed=args.seed,
+        concepticon=args.concepticon_path,
+    )
+    cli.finish(args, result)

@@ -1,0 +1,277 @@
+"""How well two words fit the correspondences that the other words of their languages show."""
+
+import numpy as np
+
+from ..alignment.lattice import INFORMATION, Lattice, posteriors, workspace
+from ..alignment.lexicon import Lexicon
+from ..alignment.pairwise import combined_information, longest_word
+from ..jit import kernel, parallel_map
+from ..sounds import CONSONANT, VOWEL
+from .comparisons import Comparisons, batches
+
+# Per pair of words. Sums over matched sounds of their log-odds, for consonants, vowels and tones;
+# for the consonants that speak against cognacy; for the first consonants; for what the languages
+# add to the global scores; the same odds for unmatched sounds; and so on as named.
+(
+    OF_CONSONANTS,
+    OF_VOWELS,
+    OF_TONES,
+    AGAINST,
+    OF_FIRST,
+    GAIN,
+    OF_GAPS,
+    RECURRENT,
+    BEST_PATH,
+    BEST_PATH_PER_SOUND,
+    LEAST_COVERED,
+    MOST_COVERED,
+    SUPPORT,
+    MEASURES,
+) = range(14)
+_HOPELESS = 0.015  # pairs less likely than this are not worth the time
+_LIKELY_MATCH = 0.2
+_PRIOR_CASES = 3.0
+_PRIOR_GAP = 0.15
+
+
+def regularity(
+    lexicon: Lexicon, lattice: Lattice, comparisons: Comparisons, probability: np.ndarray
+) -> np.ndarray:
+    """Shape (pairs, MEASURES). Each pair counts by its `probability`, but not for its concept."""
+    wordlist, blocks = lexicon.wordlist, comparisons.by_block
+    inventories, local = lexicon.inventories
+    language = wordlist.language[local.row_of_value]
+    weight = np.bincount(
+        inventories.offsets[language] + local.values, lexicon.information, len(inventories.values)
+    )
+    owner = inventories.row_of_value
+    shares = weight / np.maximum(np.bincount(owner, weight), 1e-9)[owner]
+    odds = np.exp(lexicon.overall.pmi)
+    measures = np.zeros((len(comparisons), MEASURES), np.float32)
+
+    def measure(span: tuple[int, int]) -> None:
+        _measure_blocks(
+            lattice,
+            (local.values, inventories.values, inventories.offsets, shares),
+            (comparisons.first, comparisons.second, probability, wordlist.concept),
+            (comparisons.languages[slice(*span)], blocks.values, blocks.offsets[span[0] :]),
+            wordlist.inventory.kinds,
+            odds,
+            measures,
+        )
+
+    parallel_map(measure, batches(blocks.offsets, 50_000), "Comparing languages")
+    return measures
+
+
+@kernel
+def _measure_blocks(
+    lattice: Lattice,
+    sounds: tuple[np.ndarray, ...],
+    compared: tuple[np.ndarray, ...],
+    blocks: tuple[np.ndarray, ...],
+    kinds: np.ndarray,
+    odds: np.ndarray,
+    measures: np.ndarray,
+) -> None:
+    local, inventories, bounds, shares = sounds
+    first, second, probability, concept = compared
+    languages, members, limits = blocks
+    offsets = lattice.offsets
+    for block in range(len(languages)):
+        pairs, count = np.empty(limits[block + 1] - limits[block], np.int64), 0
+        one, other = np.empty(len(pairs), np.int32), np.empty(len(pairs), np.int32)
+        for at in range(limits[block], limits[block + 1]):
+            pair = members[at]
+            if probability[pair] > _HOPELESS:
+                pairs[count], one[count], other[count] = pair, first[pair], second[pair]
+                count += 1
+        size = longest_word(offsets, one[:count], other[:count])
+        partner, certainty, starts = _likely_matches(lattice, one[:count], other[:count], size)
+        left = slice(bounds[languages[block, 0]], bounds[languages[block, 0] + 1])
+        right = slice(bounds[languages[block, 1]], bounds[languages[block, 1] + 1])
+        prior = _prior_counts(
+            odds, inventories[left], inventories[right], shares[left], shares[right]
+        )
+        counts = np.zeros((prior.shape[1] + 1, prior.shape[2] + 1))
+        scratch = np.zeros((3, size + 1, size + 1))
+
+        support = 0.0
+        for k in range(count):
+            matches = partner[starts[k] :], certainty[starts[k] :]
+            _tally(lattice, local, one[k], other[k], matches, probability[pairs[k]], counts)
+            support += probability[pairs[k]]
+        begin = 0
+        while begin < count:
+            end = begin + 1
+            while end < count and concept[one[end]] == concept[one[begin]]:
+                end += 1
+            for sign in (-1.0, 0.0, 1.0):  # take the concept out, measure it, and put it back
+                for k in range(begin, end):
+                    matches = partner[starts[k] :], certainty[starts[k] :]
+                    if sign:
+                        weight = np.float32(sign * probability[pairs[k]])
+                        _tally(lattice, local, one[k], other[k], matches, weight, counts)
+                    else:
+                        out = measures[pairs[k]]
+                        _log_odds(offsets, local, one[k], other[k], counts, prior, scratch)
+                        _measure(lattice, kinds, one[k], other[k], matches, scratch, out)
+                        out[SUPPORT] = np.log1p(support)
+            begin = end
+
+
+@kernel
+def _likely_matches(
+    lattice: Lattice, first: np.ndarray, second: np.ndarray, size: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Per sound of each first word: its likeliest partner and the probability, or else 0."""
+    offsets = lattice.offsets
+    starts = np.zeros(len(first) + 1, np.int64)
+    for k in range(len(first)):
+        starts[k + 1] = starts[k] + offsets[first[k] + 1] - offsets[first[k]]
+    partner, certainty = np.zeros(starts[-1], np.int64), np.zeros(starts[-1])
+    work, match = workspace(size), np.zeros((size, size))
+    for k in range(len(first)):
+        posteriors(lattice, first[k], second[k], work, match)
+        for at in range(starts[k], starts[k + 1]):
+            for j in range(offsets[second[k] + 1] - offsets[second[k]]):
+                if match[at - starts[k], j] > max(certainty[at], _LIKELY_MATCH):
+                    partner[at], certainty[at] = j, match[at - starts[k], j]
+    return partner, certainty, starts
+
+
+@kernel
+def _prior_counts(
+    odds: np.ndarray, left: np.ndarray, right: np.ndarray, share_a: np.ndarray, share_b: np.ndarray
+) -> np.ndarray:
+    """Imaginary cases of b for a and of a for b, by the global odds; and chance, share by share."""
+    prior = np.zeros((3, len(left), len(right)))
+    row_sums, column_sums = np.full(len(left), 1e-9), np.full(len(right), 1e-9)
+    for a in range(1, len(left)):
+        for b in range(1, len(right)):
+            row_sums[a] += odds[left[a], right[b]] * share_b[b]
+            column_sums[b] += odds[left[a], right[b]] * share_a[a]
+    for a in range(1, len(left)):
+        for b in range(1, len(right)):
+            cases = _PRIOR_CASES * (1 - _PRIOR_GAP) * odds[left[a], right[b]] + 1e-9
+            prior[0, a, b] = cases * share_b[b] / row_sums[a]
+            prior[1, a, b] = cases * share_a[a] / column_sums[b]
+            prior[2, a, b] = share_a[a] * share_b[b]
+    return prior
+
+
+@kernel
+def _tally(
+    lattice: Lattice,
+    local: np.ndarray,
+    one: int,
+    other: int,
+    matches: tuple[np.ndarray, np.ndarray],
+    weight: float,
+    counts: np.ndarray,
+) -> None:
+    """Row and column 0 count gaps; the last row and column hold each sound's total."""
+    offsets, vectors = lattice.offsets, lattice.vectors
+    partner, certainty = matches
+    for b in range(offsets[other], offsets[other + 1]):
+        counts[0, local[b]] += weight * vectors[b, INFORMATION]
+        counts[-1, local[b]] += weight * vectors[b, INFORMATION]
+    for i in range(offsets[one + 1] - offsets[one]):
+        a, b = offsets[one] + i, offsets[other] + partner[i]
+        mine, theirs = weight * vectors[a, INFORMATION], weight * vectors[b, INFORMATION]
+        counts[local[a], local[b]] += certainty[i] * (mine + theirs) / 2
+        counts[local[a], 0] += (1 - certainty[i]) * mine
+        counts[0, local[b]] -= certainty[i] * theirs
+        counts[local[a], -1] += mine
+
+
+@kernel
+def _log_odds(
+    offsets: np.ndarray,
+    local: np.ndarray,
+    one: int,
+    other: int,
+    counts: np.ndarray,
+    prior: np.ndarray,
+    out: np.ndarray,
+) -> None:
+    """For each two sounds, numbered from 1 with 0 for the gap: log-odds, gain, and count."""
+    n, m = offsets[one + 1] - offsets[one], offsets[other + 1] - offsets[other]
+    for j in range(m):
+        b = local[offsets[other] + j]
+        gaps = max(counts[0, b], 0.0) + _PRIOR_CASES * _PRIOR_GAP
+        out[0, 0, j + 1] = np.log(np.float32(gaps / (counts[-1, b] + _PRIOR_CASES)))
+    for i in range(n):
+        a = local[offsets[one] + i]
+        of_a = counts[a, -1] + _PRIOR_CASES
+        out[0, i + 1, 0] = np.log(
+            np.float32((max(counts[a, 0], 0.0) + _PRIOR_CASES * _PRIOR_GAP) / of_a)
+        )
+        for j in range(m):
+            b = local[offsets[other] + j]
+            seen = max(counts[a, b], 0.0)
+            both = (seen + prior[0, a, b]) * (seen + prior[1, a, b])
+            both /= of_a * (counts[-1, b] + _PRIOR_CASES)
+            out[0, i + 1, j + 1] = max(np.log(np.float32(both / prior[2, a, b])) / 2, -5.0)
+            out[1, i + 1, j + 1] = both * _PRIOR_CASES**2 / (prior[0, a, b] * prior[1, a, b])
+            out[2, i + 1, j + 1] = seen
+
+
+@kernel
+def _measure(
+    lattice: Lattice,
+    kinds: np.ndarray,
+    one: int,
+    other: int,
+    matches: tuple[np.ndarray, np.ndarray],
+    scores: np.ndarray,
+    out: np.ndarray,
+) -> None:
+    offsets, vectors = lattice.offsets, lattice.vectors
+    partner, certainty = matches
+    a, b = offsets[one] - 1, offsets[other] - 1
+    n, m = offsets[one + 1] - offsets[one], offsets[other + 1] - offsets[other]
+    weight_a = weight_b = covered_a = covered_b = 0.0
+    for j in range(1, m + 1):
+        weight_b += vectors[b + j, INFORMATION]
+        out[OF_GAPS] += vectors[b + j, INFORMATION] * scores[0, 0, j]
+    seen_consonant = False
+    for i in range(1, n + 1):
+        j, sure, kind = partner[i - 1] + 1, certainty[i - 1], kinds[lattice.sounds[a + i]]
+        mine, theirs = vectors[a + i, INFORMATION], vectors[b + j, INFORMATION]
+        weight_a += mine
+        covered_a += sure * mine
+        covered_b += sure * theirs
+        out[OF_GAPS] += (1 - sure) * mine * scores[0, i, 0] - sure * theirs * scores[0, 0, j]
+        if not sure:
+            continue
+        weight = sure * combined_information(mine, theirs)
+        odds = weight * scores[0, i, j]
+        out[OF_CONSONANTS if kind == CONSONANT else OF_VOWELS if kind == VOWEL else OF_TONES] += (
+            odds
+        )
+        out[GAIN] += weight * min(max(np.log(np.float32(scores[1, i, j])) / 2, -5.0), 5.0)
+        if kind == CONSONANT:
+            out[AGAINST] += min(odds, 0.0)
+            out[RECURRENT] += weight * scores[2, i, j] / (scores[2, i, j] + 1)
+            if not seen_consonant:
+                out[OF_FIRST], seen_consonant = odds, True
+    out[LEAST_COVERED] = min(covered_a / weight_a, covered_b / weight_b)
+    out[MOST_COVERED] = max(covered_a / weight_a, covered_b / weight_b)
+
+    best = scores[1]  # IWSA under these odds, in the room that the gains no longer need
+    best[0, 0] = 0
+    for j in range(1, m + 1):
+        best[0, j] = best[0, j - 1] + vectors[b + j, INFORMATION] * scores[0, 0, j] / 2
+    for i in range(1, n + 1):
+        mine = vectors[a + i, INFORMATION]
+        deletion = mine * scores[0, i, 0] / 2
+        best[i, 0] = best[i - 1, 0] + deletion
+        for j in range(1, m + 1):
+            theirs = vectors[b + j, INFORMATION]
+            match = best[i - 1, j - 1] + combined_information(mine, theirs) * scores[0, i, j]
+            best[i, j] = max(
+                match, best[i - 1, j] + deletion, best[i, j - 1] + theirs * scores[0, 0, j] / 2
+            )
+    out[BEST_PATH] = best[n, m]
+    out[BEST_PATH_PER_SOUND] = best[n, m] / (weight_a + weight_b + 1)
