@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..data import Tree
-from ..simulation import Scenario
+from ..simulation.scenario import Scenario
 
 
 def weighted_imbalance(tree: Tree) -> float:

@@ -25,6 +25,7 @@ _SEPARATIONS = {"fs": FlowSeparation, "pc": NeighbourSeparation, "ps": PathSepar
 class CausalFlow:
     links: tuple[Link, ...]  # lateral ones only
     bounded: tuple[Pair, ...]  # pairs of nodes for which not every separating set was tried
+    retention: np.ndarray | None  # per node: the share of its parent's sets that it has
 
 
 def causal_flow(lexicon: Lexicon, variant: Variant) -> CausalFlow:
@@ -59,7 +60,10 @@ def causal_flow(lexicon: Lexicon, variant: Variant) -> CausalFlow:
             source, target = (b, a) if heads == [True, False] else (a, b)
             links.append(Link(nodes[source], nodes[target], kind, weight))
     bounded = tuple((nodes[a], nodes[b]) for a, b in sorted(skeleton.bounded))
-    return CausalFlow(tuple(links), bounded)
+    if not has_tree:
+        return CausalFlow(tuple(links), bounded, None)
+    retention = overlaps.pairs[tree.parent, nodes] / overlaps.sizes[tree.parent].clip(1)
+    return CausalFlow(tuple(links), bounded, retention)
 
 
 def _orient(

@@ -30,7 +30,7 @@ class Lexicon:
         tree = _sorted(tree)
         node = tree.node_of_language(len(wordlist.languages))[wordlist.language[sets.form]]
         form, set_index, node = sets.form[node >= 0], sets.set_index[node >= 0], node[node >= 0]
-        _check_language_count(len(np.unique(node)))
+        check_language_count(len(np.unique(node)))
         concept = _ranks([each.id for each in wordlist.concepts])[wordlist.concept[form]]
         keys, set_index = np.unique(concept * len(sets) + set_index, return_inverse=True)
         # Within a concept, the first form by language and ID gives a set its place.
@@ -86,7 +86,7 @@ def _ranks(names: object) -> np.ndarray:
     return np.unique(np.array(names), return_inverse=True)[1]
 
 
-def _check_language_count(count: int) -> None:
+def check_language_count(count: int) -> None:
     if count < FEWEST_LANGUAGES:
         raise SoundChangeError(
             f"Lexical flow needs at least three languages with cognate sets, and the dataset has "

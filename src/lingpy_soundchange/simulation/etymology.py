@@ -56,7 +56,12 @@ def simulate_etymologies(
         return len(stages) - 1
 
     # Some languages have short words and common sounds, and so more lookalikes than others.
-    lookalikes = settings.lookalikes * rng.lognormal(-0.125, 0.5, len(lects))
+    family = np.array([lect.family for lect in lects])
+    plainness = rng.lognormal(-0.1, 0.3, family.max() + 1)[family]
+    plainness *= rng.lognormal(0, 0.2, len(lects))
+    affinity = rng.lognormal(0, 0.15, (family.max() + 1,) * 2)
+    affinity = (settings.lookalikes * affinity * affinity.T).tolist()
+    plain, families = plainness.tolist(), family.tolist()
     for time, event, lect, concept, donor, chance in _events(geography, settings, rng):
         if event == _SPLIT:
             parent = lects[lect].parent
@@ -78,7 +83,7 @@ def simulate_etymologies(
             stages.append(Stage(event, lect, time, etymon, label, source, donor, visible))
         elif chance < settings.recurrence:
             new = reserve[lect][concept]
-        elif 1 - chance < lookalikes[lect]:
+        elif 1 - chance < affinity[families[lect]][families[donor]] * plain[lect] * plain[donor]:
             source = words[donor][concept]
             stages.append(Stage(LOOKALIKE, lect, time, new, stages[source].label, source, donor))
         else:

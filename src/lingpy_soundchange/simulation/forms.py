@@ -1,4 +1,4 @@
-"""Word forms for a simulated history: regular change in each lect, and adaptation of loans."""
+"""Word forms for a simulated history: sound laws, irregular wear, and adapted loans."""
 
 from functools import cache
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from ..sounds import Inventory
 from ..sounds.distance import feature_distances
-from .etymology import COINED, LOOKALIKE, OBSCURED, Etymologies
+from .etymology import BORROWED, COINED, LOOKALIKE, Etymologies
 from .geography import Geography
 from .phonology import CLASSES, Phonology, SoundLaw, Word, apply_laws, random_law
 
@@ -34,7 +34,8 @@ class Pronouncer:
         self._laws: list[list[tuple[float, SoundLaw]]] = []
         self._endings: list[Word] = []
         self._adaptations: list[dict[str, str]] = []
-        self._sloppiness = rng.uniform(0.02, 0.2)
+        self._sloppiness, self._distortion = rng.uniform((0.02, 0.15), (0.3, 0.45))
+        self._wear = rng.uniform(0, 0.01)  # irregular change, per root of the years
         area = Phonology.random(rng)
         sounds: list[frozenset[str]] = []
         for lect in self._lects:
@@ -74,7 +75,10 @@ class Pronouncer:
         """The word in `lect` at `time`, by default at the lect's end."""
         if time is None:
             if (stage, lect) not in self._last_forms:
-                self._last_forms[stage, lect] = self.form(stage, lect, self._lects[lect].end)
+                end = self._lects[lect].end
+                years = end - max(self._stages[stage].time, self._lects[lect].birth)
+                word = self.form(stage, lect, end)
+                self._last_forms[stage, lect] = self._vary(word, lect, self._wear * years**0.5)
             return self._last_forms[stage, lect]
         if self._stages[stage].lect == lect:
             since, word = self._stages[stage].time, self._first_form(stage)
@@ -89,8 +93,11 @@ class Pronouncer:
                 word = self._coin(stage.lect, stage.time)
             else:
                 word = self.form(stage.source, stage.donor, stage.time)
-                changes = {LOOKALIKE: 0.4, OBSCURED: 0.3}.get(stage.event, self._sloppiness)
-                word = self._adapt(word, stage.lect, changes)
+                if stage.event == LOOKALIKE and self._rng.random() < 0.7:
+                    word = word[:3] + self._coin(stage.lect, stage.time)[3:]
+                changes = self._sloppiness if stage.event == BORROWED else self._distortion
+                native = self._adaptations[stage.lect]
+                word = tuple(native.get(s, s) for s in self._vary(word, stage.lect, changes))
             self._first_forms[index] = word
         return self._first_forms[index]
 
@@ -102,12 +109,11 @@ class Pronouncer:
             laws[:0] = [law for _, law in self._laws[lect]]
         return apply_laws(laws, word)
 
-    def _adapt(self, word: Word, lect: int, changes: float) -> Word:
-        """Swap a share of sounds for similar ones, replace foreign ones, perhaps add an ending."""
+    def _vary(self, word: Word, lect: int, share: float) -> Word:
+        """Swap a share of the sounds for similar ones, and perhaps add the lect's ending."""
         *draws, ending = self._rng.random(len(word) + 1).tolist()
-        swapped = (
-            _neighbours()[sound][int(3 * draw / changes)] if draw < changes else sound
+        varied = tuple(
+            _neighbours()[sound][int(3 * draw / share)] if draw < share else sound
             for sound, draw in zip(word, draws)
         )
-        adapted = tuple(self._adaptations[lect].get(sound, sound) for sound in swapped)
-        return adapted + self._endings[lect] if ending < changes and len(word) < 9 else adapted
+        return varied + self._endings[lect] if ending < share and len(word) < 7 else varied

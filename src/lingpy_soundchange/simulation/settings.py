@@ -1,49 +1,59 @@
 """What a simulated history is made of. The defaults are those of Dellert (2019: chapter 5)."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
+from typing import Any
 
 from ..errors import SoundChangeError
 
-MAX_GRID = 40
 MAX_WORD_EVENTS = 20_000_000
+
+
+def _setting(default: float | None, meaning: str, low: float = 0, high: float = 1.0) -> Any:
+    """An integer `high` makes the setting a whole number."""
+    return field(default=default, metadata={"meaning": meaning, "range": (low, high)})
 
 
 @dataclass(frozen=True)
 class Settings:
-    """Rates are per year. One that is None is drawn for each history from the book's range."""
+    """Rates are per year. A setting of None is drawn for each history from the book's range."""
 
-    concepts: int = 1000
-    years: int = 5000
-    grid: int = 10  # half of grid × grid cells are land, each with room for one language
-    families: int | None = None  # 2 to 10
-    split_rate: float | None = None  # 0.0004 to 0.001
-    contact_rate: float | None = None  # per pair of neighbours; 0.0001 to 0.0003
-    closing_rate: float = 0.002
-    replacement_rate: float = 0.00036
-    transfer_rate: float = 0.004  # per word, in the strongest contact
+    concepts: int = _setting(1000, "concepts in the wordlist", 1, 20_000)
+    years: int = _setting(5000, "length of the history", 1, 50_000)
+    grid: int = _setting(10, "side of the map; half its cells have room for a language", 3, 40)
+    families: int | None = _setting(None, "families at the start; 2 to 10 if unset", 1, 800)
+    split_rate: float | None = _setting(None, "per language; 0.0004 to 0.001 if unset", 0, 0.005)
+    contact_rate: float | None = _setting(
+        None, "per pair of neighbours; 0.0001 to 0.0003 if unset", 0, 0.005
+    )
+    closing_rate: float = _setting(0.002, "per contact")
+    replacement_rate: float = _setting(0.00036, "per word")
+    transfer_rate: float = _setting(0.004, "per word, in the strongest contact")
 
     # What real histories have and the book's do not.
-    weak_contacts: float = 0.0  # a contact's strength is uniform ** (1 + weak_contacts)
-    empires: int = 0  # languages that lend to many others, neighbours or not
-    rate_variation: float = 0.0  # spread of the log rates of concepts; half as much for languages
-    recurrence: float = 0.0  # share of replacements that bring back an inherited near-synonym
+    weak_contacts: float = _setting(0.0, "skews the strength of contacts towards 0", 0, 10.0)
+    empires: int = _setting(0, "languages that lend to many others, near or far", 0, 100)
+    rate_variation: float = _setting(0.0, "spread of the concepts' log rates", 0, 3.0)
+    recurrence: float = _setting(0.0, "share of replacements that revive an inherited synonym")
 
     # What real wordlists have.
-    cognate_errors: float = 0.0  # chance to miss a loan's cognacy, or a cognacy of 3,000 years
-    lookalikes: float = 0.0  # share of new words that pass for some other language's word
-    synonyms: float = 0.0  # share of words listed with a second one
-    missing: float = 0.0  # share of words not recorded
-    unsampled: float = 0.0  # share of living languages not recorded
-    unresolved: float = 0.0  # share of inner branches collapsed, the shortest first
-    forms: bool = False
+    cognate_errors: float = _setting(0.0, "chance to miss a loan, or a cognacy of 3,000 years")
+    lookalikes: float = _setting(0.0, "share of new words taken for another language's word")
+    synonyms: float = _setting(0.0, "share of words listed with a second one")
+    missing: float = _setting(0.0, "share of words not recorded", 0, 0.9)
+    unsampled: float = _setting(0.0, "share of living languages not recorded", 0, 0.9)
+    unresolved: float = _setting(0.0, "share of subgroups left out of the tree, the briefest first")
+    forms: bool = _setting(False, "give the words sounds, which change by sound laws")
 
     def __post_init__(self) -> None:
-        for field in fields(self):
-            value = getattr(self, field.name)
-            low, high = _RANGES.get(field.name, (0, 1))
-            if value is not None and not low <= value <= high:
+        for each in fields(self):
+            value, (low, high) = getattr(self, each.name), each.metadata["range"]
+            is_whole = isinstance(high, int)
+            if value is not None and not (
+                low <= value <= high and (not is_whole or value == int(value))
+            ):
                 raise SoundChangeError(
-                    f"The setting {field.name} is {value}. Give a value from {low} to {high:,}."
+                    f"The setting {each.name} is {value}. Give a {'whole ' * is_whole}number "
+                    f"from {low} to {high:,}."
                 )
         if (self.families or 0) > self.land_cells:
             raise SoundChangeError(
@@ -54,18 +64,3 @@ class Settings:
     @property
     def land_cells(self) -> int:
         return self.grid**2 // 2
-
-
-_RANGES: dict[str, tuple[float, float]] = {
-    "concepts": (1, 20_000),
-    "years": (1, 50_000),
-    "grid": (3, MAX_GRID),
-    "families": (1, MAX_GRID**2),
-    "split_rate": (0, 0.005),
-    "contact_rate": (0, 0.005),
-    "weak_contacts": (0, 10),
-    "empires": (0, 100),
-    "rate_variation": (0, 3),
-    "missing": (0, 0.9),
-    "unsampled": (0, 0.9),
-}

@@ -1,0 +1,62 @@
+"""Find out which languages and proto-languages passed words to which."""
+
+import argparse
+from pathlib import Path
+
+from lingpy_soundchange import cli
+from lingpy_soundchange.flow.options import DIRECTIONS, METHODS, SKELETONS, STATES
+
+
+def register(parser: argparse.ArgumentParser) -> None:
+    cli.add_dataset(parser)
+    add = parser.add_argument
+    add(
+        "--method",
+        choices=METHODS,
+        default=METHODS[0],
+        help="a scorer trained on simulations, or one of the two methods of Dellert (2019)",
+    )
+    add("--states", choices=STATES, help="plfi: how ancestors get their sets; ml-multi if unset")
+    add("--skeleton", choices=SKELETONS, help="plfi, clfi: how links are removed; fs if unset")
+    add(
+        "--direction",
+        choices=list(dict.fromkeys(DIRECTIONS["plfi"] + DIRECTIONS["clfi"])),
+        help="how links get arrows; if unset, ufr for plfi and tss for clfi",
+    )
+    add(
+        "--bootstrap",
+        metavar="N",
+        type=cli.natural,
+        default=0,
+        help="take the support of each link from N resamples of the concepts",
+    )
+    add("--graphml", metavar="FILE", type=Path, help="also write the network as GraphML")
+    add("--dot", metavar="FILE", type=Path, help="also write the network for Graphviz")
+    cli.add_tree(parser)
+    cli.add_seed(parser)
+    cli.add_output(parser)
+
+
+@cli.command
+def run(args: argparse.Namespace) -> None:
+    from lingpy_soundchange.io.graphs import check_export, write_export
+    from lingpy_soundchange.workflow.flow import infer_flow
+
+    output = None if args.in_place else args.output
+    for path in filter(None, (args.graphml, args.dot)):
+        check_export(path, output)
+    result = infer_flow(
+        cli.open_dataset(args),
+        method=args.method,
+        states=args.states,
+        skeleton=args.skeleton,
+        direction=args.direction,
+        bootstrap=args.bootstrap,
+        tree=args.tree,
+        glottolog=args.glottolog_path,
+        seed=args.seed,
+    )
+    cli.finish(args, result)
+    for path, text in ((args.graphml, result.graphml), (args.dot, result.dot)):
+        if path:
+            write_export(path, text(), output)

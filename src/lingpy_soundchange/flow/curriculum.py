@@ -1,0 +1,82 @@
+"""The simulated histories that the scorer learns from, with the right answer for each candidate."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..data import Tree
+from ..simulation.scenario import Scenario, simulate_scenario
+from ..simulation.settings import Settings
+from .descent import Descent
+from .evidence import Evidence, gather_evidence
+from .lexicon import Lexicon
+from .relations import Relations
+
+FIRST_SEED = 1_000_000  # far from those of tests and benchmarks
+_WORTH_REPORTING = 0.01  # loans per concept
+_FEWEST_LOANS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    evidence: Evidence
+    exact: np.ndarray
+    holds: np.ndarray
+
+
+def training_scenario(number: int) -> Scenario:
+    """A quarter are as clean as the book's; the rest have some or all of the flaws of real data."""
+    rng = np.random.default_rng(FIRST_SEED + number)
+
+    def between(low: float, high: float) -> float:
+        return float(np.exp(rng.uniform(np.log(low), np.log(high))))
+
+    def up_to(high: float) -> float:
+        return float(rng.uniform(0, high)) if rng.random() < 0.85 else 0.0
+
+    settings = Settings(concepts=int(rng.choice([100, 150, 200, 300, 500, 700, 1000, 1000])))
+    if rng.random() > 0.25:
+        grid = int(rng.integers(6, 14))
+        settings = replace(
+            settings,
+            grid=grid,
+            years=int(between(3500, 8000)),
+            families=int(rng.integers(1, grid * 1.8)) if rng.random() < 0.85 else 1,
+            split_rate=between(0.0004, 0.001),
+            contact_rate=between(0.00005, 0.0004),
+            replacement_rate=between(0.00015, 0.00045),
+            transfer_rate=between(0.0004, 0.004),
+            weak_contacts=up_to(3),
+            empires=int(up_to(grid / 2)),
+            rate_variation=up_to(1),
+            recurrence=up_to(0.4),
+            cognate_errors=up_to(0.5),
+            lookalikes=up_to(0.4),
+            synonyms=up_to(0.3),
+            missing=up_to(0.5) ** 2,
+            unsampled=up_to(0.85),
+            unresolved=up_to(0.6),
+            forms=bool(rng.random() < 0.75),
+        )
+    if rng.random() < 0.06:
+        settings = replace(settings, contact_rate=0, empires=0)
+    return simulate_scenario(settings, FIRST_SEED + number)
+
+
+def lesson_of(scenario: Scenario) -> Lesson:
+    lexicon = Lexicon.of(scenario.wordlist, scenario.sets, scenario.tree)
+    evidence = gather_evidence(Descent.of(lexicon), scenario.wordlist)
+    loans = _loan_counts(scenario, lexicon.tree)
+    above = Relations(lexicon.tree).is_above.astype(np.float32)
+    exact = loans >= max(_WORTH_REPORTING * lexicon.concept_count, _FEWEST_LOANS)
+    holds = above.T @ (loans >= _FEWEST_LOANS) @ above > 0
+    pairs = evidence.donor, evidence.recipient
+    return Lesson(evidence, exact[pairs], holds[pairs])
+
+
+def _loan_counts(scenario: Scenario, tree: Tree) -> np.ndarray:
+    node = [tree.ids.index(each) for each in scenario.tree.ids]
+    counts = np.zeros((len(tree), len(tree)))
+    for contact in scenario.contacts:
+        counts[node[contact.source], node[contact.target]] = contact.words
+    return counts

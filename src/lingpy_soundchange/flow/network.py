@@ -1,0 +1,118 @@
+"""A contact network with its loanwords by any method, with support from resampled concepts."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..data import CognateSets, Tree, Wordlist
+from ..errors import SoundChangeError
+from ..progress import progress
+from .causal import causal_flow
+from .descent import Descent
+from .evidence import gather_evidence
+from .lexicon import Lexicon
+from .links import Link, Loan
+from .loanwords import find_loans
+from .options import MAX_BOOTSTRAP, Variant
+from .scorer import believe
+from .selection import select_links
+from .skeleton import Pair
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    tree: Tree  # the given tree, with siblings in the order of their IDs
+    links: tuple[Link, ...]  # contacts, the heaviest first
+    inheritance: tuple[Link, ...]  # the tree's branches, unless the method does without them
+    loans: tuple[Loan, ...]
+    bounded: tuple[Pair, ...] = ()  # links for which not every separating set was tried
+
+
+def infer_network(
+    wordlist: Wordlist,
+    sets: CognateSets,
+    tree: Tree,
+    variant: Variant | None = None,
+    *,
+    bootstrap: int = 0,
+    seed: int = 1,
+    with_loans: bool = True,
+) -> Network:
+    """Only the learned method, the default, finds loanwords, and only `bootstrap` uses `seed`."""
+    check_bootstrap(bootstrap)
+    variant, lexicon = variant or Variant(), Lexicon.of(wordlist, sets, tree)
+    samples = (lexicon.resampled(rng) for rng in np.random.default_rng(seed).spawn(bootstrap))
+    samples = iter(progress(samples, "Resampling", bootstrap))
+    if variant.method == "learned":
+        descent = Descent.of(lexicon)
+        links = _by_weight(learned_links(descent, wordlist))
+        if bootstrap:
+            beliefs = [_beliefs_in(links, sample, wordlist) for sample in samples]
+            links = _with_support(links, np.mean(beliefs, axis=0))
+        loans = find_loans(descent, wordlist, links) if with_loans else []
+        return Network(
+            lexicon.tree, links, _branches(lexicon.tree, descent.retention), tuple(loans)
+        )
+    found = causal_flow(lexicon, variant)
+    links = _by_weight(list(found.links))
+    if bootstrap:
+        counts = Counter(
+            key for s in samples for link in causal_flow(s, variant).links for key in _keys(link)
+        )
+        links = _with_support(
+            links, np.array([[counts[key] for key in _keys(link)] for link in links]) / bootstrap
+        )
+    branches = () if found.retention is None else _branches(lexicon.tree, found.retention)
+    return Network(lexicon.tree, links, branches, (), found.bounded)
+
+
+def detect_loans(wordlist: Wordlist, sets: CognateSets, tree: Tree, *, seed: int = 1) -> np.ndarray:
+    """Per form: it is more likely borrowed than not."""
+    is_loan = np.zeros(len(wordlist), bool)
+    loans = infer_network(wordlist, sets, tree, seed=seed).loans
+    is_loan[[loan.target_form for loan in loans if loan.score >= 0.5]] = True
+    return is_loan
+
+
+def check_bootstrap(count: int) -> None:
+    if not 0 <= count <= MAX_BOOTSTRAP:
+        raise SoundChangeError(f"--bootstrap {count} is out of range. Give 0 to {MAX_BOOTSTRAP:,}.")
+
+
+def learned_links(descent: Descent, wordlist: Wordlist) -> list[Link]:
+    evidence = gather_evidence(descent, wordlist)
+    return select_links(descent, evidence, believe(evidence))
+
+
+def _by_weight(links: list[Link]) -> tuple[Link, ...]:
+    return tuple(sorted(links, key=lambda link: (-round(link.weight, 6), link.source, link.target)))
+
+
+def _branches(tree: Tree, retention: np.ndarray) -> tuple[Link, ...]:
+    return tuple(
+        Link(parent, node, "inheritance", float(retention[node]))
+        for node, parent in enumerate(tree.parent.tolist())
+        if parent >= 0
+    )
+
+
+def _keys(link: Link) -> list[tuple[object, ...]]:
+    """What another network must have to support the link, and to support its direction."""
+    return [(frozenset((link.source, link.target)),), (link.source, link.target, link.kind)]
+
+
+def _beliefs_in(links: tuple[Link, ...], lexicon: Lexicon, wordlist: Wordlist) -> np.ndarray:
+    evidence = gather_evidence(Descent.of(lexicon), wordlist)
+    beliefs = believe(evidence)
+    at = evidence.index(
+        *np.array([(link.source, link.target) for link in links], int).reshape(-1, 2).T
+    )
+    return np.column_stack([np.append(each, 0)[at] for each in (beliefs.either, beliefs.along)])
+
+
+def _with_support(links: tuple[Link, ...], shares: np.ndarray) -> tuple[Link, ...]:
+    return tuple(
+        replace(link, support=either, direction_support=along / either if either else 0.0)
+        for link, (either, along) in zip(links, shares.tolist())
+    )

@@ -1,0 +1,56 @@
+"""How well a word fits the sound sequences of its own language, and of another."""
+
+import unicodedata
+
+import numpy as np
+
+from ..data import Ragged
+from ..data.ragged import offsets_of
+from ..sounds import Inventory
+
+_FOLDS = 4
+_SMOOTHING = 8.0
+
+
+def base_letters(inventory: Inventory) -> np.ndarray:
+    """Per sound: a number for its letters without diacritics, which transcribers use unevenly."""
+    letters = [
+        "".join(c for c in unicodedata.normalize("NFD", key) if unicodedata.category(c) in "Ll Lo")
+        for key in inventory.keys[1:]
+    ]
+    return np.append(0, np.unique([each[:2] for each in letters], return_inverse=True)[1] + 1)
+
+
+class Phonotactics:
+    """A bigram model per language. A word is judged by the words for other concepts only, so
+    neither it nor its source speaks for it."""
+
+    def __init__(self, words: Ragged, language: np.ndarray, concept: np.ndarray) -> None:
+        """The values of `words` are positive; 0 stands for the edge of a word."""
+        size, count = int(words.values.max(initial=0)) + 1, int(language.max()) + 1
+        before = np.insert(words.values, words.offsets[:-1], 0)
+        after = np.insert(words.values, words.offsets[1:], 0)
+        kinds, bigram = np.unique(before.astype(np.int64) * size + after, return_inverse=True)
+        self._bigrams = Ragged(bigram, offsets_of(words.lengths + 1))
+        self._language, self._fold = language, concept % _FOLDS
+        cell = (self._fold * count + language)[self._bigrams.row_of_value] * len(kinds) + bigram
+        counts = np.bincount(cell, minlength=_FOLDS * count * len(kinds)).astype(np.float32)
+        counts = counts.reshape(_FOLDS, count, len(kinds))
+        others = counts.sum(axis=0) - counts
+        first, second = (np.eye(size, dtype=np.float32)[each] for each in np.divmod(kinds, size))
+        sounds = others @ second + 0.3
+        unigram = sounds / sounds.sum(axis=2, keepdims=True) @ second.T
+        self._logs = np.log(
+            (others + _SMOOTHING * unigram) / (others @ first @ first.T + _SMOOTHING)
+        )
+        totals = counts.sum(axis=(0, 2)).clip(1)
+        self._usual = sum(own @ logs.T for own, logs in zip(counts, self._logs)) / totals[:, None]
+
+    def fit(self, word: np.ndarray, model: np.ndarray) -> np.ndarray:
+        """How much better, per sound, the language `model` explains each word than it explains
+        the usual word of that word's language."""
+        bigrams = self._bigrams.take(word)
+        row = bigrams.row_of_value
+        logs = self._logs[self._fold[word][row], model[row], bigrams.values]
+        mean = np.bincount(row, logs, len(word)) / bigrams.lengths
+        return mean - self._usual[self._language[word], model]

@@ -1,0 +1,127 @@
+"""A small graph network that weighs the evidence for each candidate link against its rivals."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+
+from ..errors import SoundChangeError
+from .evidence import Evidence
+
+FORMAT_VERSION = 1
+ROUNDS = 3
+Array = Any  # of numpy, or of torch in training
+
+
+@dataclass(frozen=True, eq=False)
+class Candidates:
+    """Features, and each candidate's neighbours. An index past the end stands for none."""
+
+    features: Array
+    donor: Array
+    recipient: Array
+    reverse: Array
+    donor_above: Array  # the candidate with the donor's parent in its place
+    recipient_above: Array
+    parent: Array  # per node
+    region: Array  # per node: its dataset, as training joins several
+
+    @classmethod
+    def of(cls, evidence: Evidence) -> "Candidates":
+        donor, recipient, parent = evidence.donor, evidence.recipient, evidence.parent
+        return cls(
+            np.hstack([evidence.cognates, evidence.dates, evidence.places, evidence.forms]),
+            donor,
+            recipient,
+            evidence.index(recipient, donor),
+            evidence.index(parent[donor], recipient),
+            evidence.index(donor, parent[recipient]),
+            np.where(parent >= 0, parent, len(parent)),
+            np.zeros(len(parent), int),
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Beliefs:
+    """Per candidate. A link holds if words passed from its donor or an ancestor of it to its
+    recipient or an ancestor of that."""
+
+    exact: np.ndarray  # words passed between these very branches
+    along: np.ndarray  # the link holds
+    either: np.ndarray  # it or its reverse holds
+
+
+def forward(
+    weights: Mapping[str, Array], graph: Candidates, add_up: Callable[[Array, Array, int], Array]
+) -> tuple[Array, Array, Array]:
+    """Logits for an exact contact, and for a link holding one way only and both ways.
+
+    `add_up(rows, index, count)` sums rows by index into `count` rows.
+    """
+    pairs, nodes = len(graph.donor), len(graph.parent)
+
+    def layer(name: str, values: Array) -> Array:
+        return values @ weights[name]
+
+    def pooled(values: Array, index: Array, count: int) -> Array:
+        return (add_up(values.clip(min=0), index, count + 1)[:count] + 1) ** 0.5 - 1
+
+    def taken(values: Array, index: Array) -> Array:
+        return values[index.clip(max=len(values) - 1)] * (index < len(values))[:, None]
+
+    inputs = graph.features
+    state = layer("own", inputs) + layer("reverse", inputs)[graph.reverse] + weights["bias"]
+    state = layer("first", state.clip(min=0))
+    region_size = add_up(state[:1, :1] * 0 + graph.region[:, None] * 0 + 1, graph.region, nodes)
+    for n in range(ROUNDS):
+        seen = state.clip(min=0)
+        at_node = pooled(layer(f"{n} taking", seen), graph.recipient, nodes)
+        everywhere = (add_up(at_node, graph.region, nodes) / region_size.clip(min=1))[graph.region]
+        at_node = (
+            layer(f"{n} node", at_node)
+            + layer(f"{n} region", everywhere)
+            + layer(f"{n} parent", taken(at_node, graph.parent))
+            + layer(f"{n} children", pooled(at_node, graph.parent, nodes))
+        ).clip(min=0)
+        told = layer(f"{n} told", seen)
+        heard = (
+            layer(f"{n} own", seen)
+            + layer(f"{n} reverse", seen)[graph.reverse]
+            + layer(f"{n} donor", at_node)[graph.donor]
+            + layer(f"{n} recipient", at_node)[graph.recipient]
+            + layer(f"{n} donor above", taken(told, graph.donor_above))
+            + layer(f"{n} recipient above", taken(told, graph.recipient_above))
+            + layer(f"{n} donors below", pooled(told, graph.donor_above, pairs))
+            + layer(f"{n} recipients below", pooled(told, graph.recipient_above, pairs))
+            + weights[f"{n} bias"]
+        )
+        state = state + layer(f"{n} update", heard.clip(min=0))
+    exact, one_way, both = (layer("last", state.clip(min=0)) + weights["last bias"]).T
+    return exact, one_way, both + both[graph.reverse]
+
+
+def believe(evidence: Evidence, weights: Mapping[str, np.ndarray] | None = None) -> Beliefs:
+    if not len(evidence.donor):
+        return Beliefs(*np.zeros((3, 0)))
+    graph = Candidates.of(evidence)
+    logits = forward(weights or _shipped_weights(), graph, _add_up)
+    exact, one_way, both = np.exp(np.clip(logits, -30, 30), dtype=float)
+    either = one_way + one_way[graph.reverse] + both
+    return Beliefs(exact / (1 + exact), (one_way + both) / (1 + either), either / (1 + either))
+
+
+def _add_up(rows: np.ndarray, index: np.ndarray, count: int) -> np.ndarray:
+    sums = np.zeros((count, rows.shape[1]), rows.dtype)
+    np.add.at(sums, index, rows)
+    return sums
+
+
+@cache
+def _shipped_weights() -> dict[str, np.ndarray]:
+    with (files(__package__) / "scorer.npz").open("rb") as file, np.load(file) as stored:
+        if stored["format_version"] != FORMAT_VERSION:
+            raise SoundChangeError("The shipped flow model has another format. Install afresh.")
+        return {name: stored[name].astype(np.float32) for name in stored if name != "credit"}
