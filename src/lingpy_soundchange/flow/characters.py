@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -53,7 +54,7 @@ def characters(lexicon: Lexicon, *, binary: bool = False) -> Iterator[Characters
         frequency = min(len(words) / recorded.sum(axis=0)[concept].sum(), 0.5)
         block = np.searchsorted(concept, concept) // max(_BLOCK_CELLS // len(recorded), 1)
         bounds = [*np.unique(block, return_index=True)[1].tolist(), len(sets)]
-        for first, last in zip(bounds, bounds[1:]):
+        for first, last in pairwise(bounds):
             owner = np.arange(first, last) if binary else concept[first:last]
             _, begins, owner = np.unique(owner, return_index=True, return_inverse=True)
             starts = begins + np.arange(len(begins))

@@ -6,9 +6,9 @@ import numpy as np
 
 from ..data import Wordlist
 from .descent import Descent
-from .mixture import donor_mixture
+from .mixture import chance_rates, donor_mixture
 from .relations import Relations
-from .resemblance import form_features
+from .resemblance import Resemblance
 
 _DONORS_PER_SCORE = 5
 
@@ -42,7 +42,7 @@ def gather_evidence(descent: Descent, wordlist: Wordlist) -> Evidence:
     concepts = descent.lexicon.shared_concepts.clip(1)
     gained, recent = sharing.count("present", "gained"), sharing.count("present", "recent")
     shared, offered = sharing.count("present", "present"), sharing.count("present", "offered")
-    chance, lending, taking = _chance(gained / concepts, relations)
+    chance, lending, taking = chance_rates(gained / concepts, relations)
     chance *= concepts
     surprises = [
         (gained - chance) / np.sqrt(chance + 1),
@@ -50,7 +50,10 @@ def gather_evidence(descent: Descent, wordlist: Wordlist) -> Evidence:
         (recent - chance - sharing.count("present", "recently offered")) / np.sqrt(chance + 1),
         np.sqrt(2 * mixture[2].clip(0)),
     ]
-    donor, recipient = pair = _candidates(surprises, relations.is_lateral)
+    resemblance = Resemblance(descent, wordlist, relations)
+    across_families = np.where(relations.ancestor < 0, surprises[2], 0)
+    scores = [*surprises, across_families, *resemblance.surprises]
+    donor, recipient = pair = _candidates(scores, relations.is_lateral)
 
     counts = {key: sharing.count(*key)[pair] for key in _COUNTS}
     words, of_recent = gained[pair], recent[pair]
@@ -62,7 +65,7 @@ def gather_evidence(descent: Descent, wordlist: Wordlist) -> Evidence:
     cognates = np.column_stack(
         [
             np.log(concepts[pair] / 400),
-            np.full(len(donor), np.log(relations.tree.is_leaf.sum() / 30)),
+            np.full(len(donor), min(np.log(relations.tree.is_leaf.sum() / 30), 0)),
             *np.log1p([*amounts, chance[pair], *counts.values()]) / 2 - 1,
             *4 * np.sqrt(amounts / concepts[pair]),
             *(np.arcsinh(each[pair]) / 2 for each in surprises),
@@ -85,7 +88,7 @@ def gather_evidence(descent: Descent, wordlist: Wordlist) -> Evidence:
         cognates,
         _date_features(relations, lengths, donor, recipient),
         _place_features(relations, wordlist, donor, recipient),
-        form_features(descent, wordlist, relations, donor, recipient),
+        resemblance.features(donor, recipient),
     )
     features = (part.clip(-5, 5).astype(np.float32) for part in parts)
     return Evidence(donor, recipient, relations.tree.parent, words, *features)
@@ -137,20 +140,6 @@ class _Sharing:
 
     def count(self, in_donor: str, in_recipient: str) -> np.ndarray:
         return (self._layers[in_donor].T @ self._layers[in_recipient]).toarray().clip(0)
-
-
-def _chance(rates: np.ndarray, relations: Relations) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """What two nodes share without contact, judged by what each shares with most others."""
-    usable = relations.is_lateral & relations.tree.is_leaf
-
-    def usual(values: np.ndarray) -> np.ndarray:
-        ranked = np.sort(np.where(usable, values, np.inf), axis=1)
-        low = ranked[np.arange(len(ranked)), usable.sum(axis=1) // 3]
-        return np.where(np.isfinite(low), low, 0)
-
-    lending, taking = usual(rates), usual(rates.T)
-    scale = (lending + 1e-3) / (np.median(lending[relations.tree.is_leaf]) + 1e-3)
-    return scale.clip(0.3, 2)[:, None] * taking, lending, taking
 
 
 def _candidates(surprises: list[np.ndarray], is_lateral: np.ndarray) -> tuple[np.ndarray, ...]:

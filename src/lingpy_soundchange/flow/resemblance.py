@@ -1,5 +1,6 @@
 """What the forms of shared words say about each ordered pair of languages."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
@@ -10,10 +11,12 @@ from ..data import Ragged, Wordlist
 from ..data.ragged import spans
 from ..sounds.distance import feature_distances
 from .descent import Descent
+from .mixture import chance_rates, compete
 from .phonotactics import Phonotactics, base_letters
 from .relations import Relations
 
-FEATURE_COUNT = 16
+_FEATURE_COUNT = 23
+_CHANCE_FIT = 0.1
 _BLOCK_PAIRS = 1_000_000
 _GAP_COST = 0.7
 
@@ -27,11 +30,13 @@ class _Words:
         self.node, self.cognateset = lexicon.node[spoken], lexicon.cognateset[spoken]
         self.sounds = wordlist.sounds.take(lexicon.form[spoken])
         self.recent = descent.look_up(descent.recent, self.cognateset, self.node)
-        letters = self.sounds.with_values(base_letters(wordlist.inventory)[self.sounds.values])
+        letter = base_letters(wordlist.inventory)
+        letters = self.sounds.with_values(letter[self.sounds.values])
         self.phonotactics = Phonotactics(letters, self.node, lexicon.concept[spoken])
         self.own_fit = self.phonotactics.fit(np.arange(len(spoken)), self.node)
         self.kinship = relations.level[relations.ancestor]
         self._costs = np.sqrt(feature_distances(wordlist.inventory))
+        self._costs[letter[:, None] == letter] *= 0.25
         self._costs[0, 1:] = self._costs[1:, 0] = _GAP_COST
 
     def align(self, word: np.ndarray, other: np.ndarray) -> tuple[np.ndarray, Ragged]:
@@ -51,95 +56,120 @@ class _Words:
                 yield word[differ], other[differ]
 
 
-def form_features(
-    descent: Descent,
-    wordlist: Wordlist,
-    relations: Relations,
-    donor: np.ndarray,
-    recipient: np.ndarray,
-) -> np.ndarray:
-    """Shape (pairs, FEATURE_COUNT). A proto-language has the mean counts of its leaves."""
-    if (wordlist.sounds.lengths[descent.lexicon.form] > 0).mean() < 0.5:
-        return np.zeros((len(donor), FEATURE_COUNT))
-    leaves = np.flatnonzero(relations.tree.is_leaf)
-    shares = relations.leaf_shares[:, leaves]
-    counts = _count(_Words(descent, wordlist, relations), leaves)
-    (
-        shared,
-        similarity,
-        recent,
-        recent_similarity,
-        near_identical,
-        long_matches,
-        best_matches,
-        behind_best,
-        with_kin,
-        too_alike,
-        irregular,
-        fits_donor,
-        fits_recipient,
-    ) = ((shares @ each @ shares.T)[donor, recipient] for each in counts)
-    return np.column_stack(
-        [
-            np.ones(len(donor)),
-            2 * (similarity + 1.2) / (shared + 2) - 1,
-            2 * (recent_similarity + 1.2) / (recent + 2) - 1,
-            *np.log1p([near_identical, long_matches, best_matches, too_alike]) / 2,
-            2 * near_identical / (recent + 2),
-            long_matches / (recent + 2),
-            2 * best_matches / (shared + 2),
-            10 * behind_best / (recent + 2),
-            10 * too_alike / (with_kin + 3),
-            2 * irregular / (with_kin + 3),
-            3 * fits_donor / (recent + 5),
-            3 * fits_recipient / (recent + 5),
-            np.arcsinh((fits_donor - fits_recipient) / np.sqrt(recent + 5)),
+class Resemblance:
+    """Counts for each donor and recipient; a proto-language has the mean of its leaves."""
+
+    def __init__(self, descent: Descent, wordlist: Wordlist, relations: Relations) -> None:
+        lexicon, leaves = descent.lexicon, np.flatnonzero(relations.tree.is_leaf)
+        self.surprises: list[np.ndarray] = []
+        is_spoken = wordlist.sounds.lengths[lexicon.form] > 0
+        sets, nodes = lexicon.cognateset[is_spoken], lexicon.node[is_spoken]
+        if is_spoken.mean() < 0.5 or not ((np.diff(sets) == 0) & (np.diff(nodes) != 0)).any():
+            return
+        self._shares = relations.leaf_shares[:, leaves]
+        concepts = lexicon.shared_concepts.clip(1)
+        words = _Words(descent, wordlist, relations)
+        self._counts = _count(words, leaves, concepts[np.ix_(leaves, leaves)].ravel())
+        strong = self._lifted("strong")
+        self._chance = concepts * chance_rates(strong / concepts, relations)[0]
+        self.surprises = [
+            (strong - self._chance) / np.sqrt(2 * self._chance + 2),
+            np.sqrt(2 * self._lifted("needed")),
         ]
-    )
 
+    def _lifted(self, name: str) -> np.ndarray:
+        return self._shares @ self._counts[name] @ self._shares.T
 
-def _count(words: _Words, leaves: np.ndarray) -> np.ndarray:
-    """Shape (13, donors, recipients): sums over the recipient's words that the donor shares."""
-    place, count = np.searchsorted(leaves, words.node), len(leaves)
-    counts = np.zeros((13, count * count), np.float32)
-    blocks = [(word, other, words.align(word, other)[0]) for word, other in words.cognate_pairs()]
-    irregularity = _irregularity(words, blocks)
-    for word, other, similarity in blocks:
-        kinship = words.kinship[words.node[word], words.node[other]]
-        row = word - word[0]
-        best_by_kinship = np.zeros((row[-1] + 1, kinship.max() + 2), np.float32)
-        np.maximum.at(best_by_kinship, (row, kinship), similarity)
-        closer = np.maximum.accumulate(best_by_kinship[:, ::-1], axis=1)[:, ::-1][row, kinship + 1]
-        farther = np.maximum.accumulate(best_by_kinship, axis=1)[row, kinship]
-        recent, has_kin = words.recent[word], closer > 0
-        lengths = words.sounds.lengths
-        values = (
-            np.ones(len(word)),
-            similarity,
-            recent,
-            recent * similarity,
-            recent * (similarity > 0.8),
-            recent
-            * ((similarity - 0.4) * np.minimum(lengths[word], lengths[other]) - 1).clip(0, 3),
-            similarity >= np.maximum(closer, farther),
-            recent * (farther - similarity),
-            has_kin,
-            has_kin * (similarity - closer).clip(0),
-            has_kin * irregularity[word],
-            recent * words.phonotactics.fit(word, words.node[other]).clip(-1.5, 1.5),
-            recent * words.own_fit[word].clip(-1.5, 1.5),
+    def features(self, donor: np.ndarray, recipient: np.ndarray) -> np.ndarray:
+        """All zero for a wordlist without forms."""
+        if not self.surprises:
+            return np.zeros((len(donor), _FEATURE_COUNT))
+        n = {name: self._lifted(name)[donor, recipient] for name in self._counts}
+        shared, recent, with_kin = n["shared"] + 2, n["recent"] + 2, n["with kin"] + 3
+        amounts = ("near identical", "strong", "best", "too alike", "copied", "copied lately")
+        return np.column_stack(
+            [
+                np.ones(len(donor)),
+                2 * (n["similarity"] + 1.2) / shared - 1,
+                2 * (n["recent similarity"] + 1.2) / recent - 1,
+                *np.log1p([*map(n.__getitem__, amounts), self._chance[donor, recipient]]) / 2,
+                *(np.arcsinh(each[donor, recipient]) / 2 for each in self.surprises),
+                2 * n["near identical"] / recent,
+                n["strong"] / recent,
+                2 * n["best"] / shared,
+                2 * n["copied lately"] / recent,
+                5 * n["behind best"] / recent,
+                5 * n["too alike"] / with_kin,
+                2 * n["irregular"] / with_kin,
+                3 * n["fits donor"] / (recent + 3),
+                3 * n["fits recipient"] / (recent + 3),
+                np.arcsinh((n["fits donor"] - n["fits recipient"]) / np.sqrt(recent + 3)),
+                np.arcsinh(n["copies fit donor"] / np.sqrt(n["copied"] + 3)),
+            ]
         )
+
+
+def _count(words: _Words, leaves: np.ndarray, concepts: np.ndarray) -> dict[str, np.ndarray]:
+    """Per donor and recipient among `leaves`: sums over the words that they share."""
+    place, count = np.searchsorted(leaves, words.node), len(leaves)
+    counts: dict[str, np.ndarray] = defaultdict(lambda: np.zeros(count * count, np.float32))
+    blocks = [(word, other, words.align(word, other)[0]) for word, other in words.cognate_pairs()]
+    irregularity, cases = _irregularity(words, blocks), []
+    for word, other, similarity in blocks:
+        closer, farther = _best_matches(
+            word, words.kinship[words.node[word], words.node[other]], similarity
+        )
+        recent, has_kin, lengths = words.recent[word], closer > 0, words.sounds.lengths
+        strength = (similarity - 0.4) * np.minimum(lengths[word], lengths[other])
+        fits_donor = words.phonotactics.fit(word, words.node[other]).clip(-1.5, 1.5)
+        fits_recipient = words.own_fit[word].clip(-1.5, 1.5)
+        values = {
+            "shared": np.ones(len(word)),
+            "similarity": similarity,
+            "recent": recent,
+            "recent similarity": recent * similarity,
+            "near identical": recent * (similarity > 0.8),
+            "strong": recent * (strength - 1).clip(0, 3),
+            "best": similarity >= np.maximum(closer, farther),
+            "behind best": recent * (farther - similarity),
+            "with kin": has_kin,
+            "too alike": has_kin * (similarity - closer).clip(0),
+            "irregular": has_kin * irregularity[word],
+            "fits donor": recent * fits_donor,
+            "fits recipient": recent * fits_recipient,
+        }
         pair = place[other] * count + place[word]
-        counts += [np.bincount(pair, each, count * count) for each in values]
-    return counts.reshape(-1, count, count)
+        for name, each in values.items():
+            counts[name] += np.bincount(pair, each, count * count)
+        cases.append((word, pair, np.exp(2 * strength.clip(-1, 4)), fits_donor - fits_recipient))
+    # Each word is a copy of some language's, relatives included, and the closest form wins.
+    word, pair, fit, foreignness = map(np.concatenate, zip(*cases))
+    otherwise = np.full(len(words.node), _CHANCE_FIT)
+    part, counts["needed"] = compete(word, pair, fit, np.ones(len(word)), otherwise, concepts)
+    for name, each in {
+        "copied": 1,
+        "copied lately": words.recent[word],
+        "copies fit donor": foreignness,
+    }.items():
+        counts[name] += np.bincount(pair, part * each, count * count)
+    return {name: each.reshape(count, count) for name, each in counts.items()}
+
+
+def _best_matches(
+    word: np.ndarray, kinship: np.ndarray, similarity: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Per pair of words: the first one's best match among closer relatives, and among the rest."""
+    row = word - word[0]
+    best = np.zeros((row[-1] + 1, kinship.max() + 2), np.float32)
+    np.maximum.at(best, (row, kinship), similarity)
+    closer = np.maximum.accumulate(best[:, ::-1], axis=1)[:, ::-1]
+    return closer[row, kinship + 1], np.maximum.accumulate(best, axis=1)[row, kinship]
 
 
 def _irregularity(words: _Words, blocks: list[tuple[np.ndarray, ...]]) -> np.ndarray:
     """Per word: how much rarer than usual its sound correspondences with its nearest relative
     are. A loan has not been through its branch's sound laws."""
     irregularity = np.zeros(len(words.node))
-    if not blocks:
-        return irregularity
     nearest = []
     for word, other, _ in blocks:
         order = np.lexsort((-words.kinship[words.node[word], words.node[other]], word))

@@ -5,13 +5,14 @@ from scipy.sparse import csr_array
 
 from .descent import Descent
 from .evidence import Evidence
-from .links import Link
+from .links import Kind, Link
 from .scorer import Beliefs
 
 LEAST_SUPPORT = 0.5
 CLEAR_DIRECTION = 0.6
-_LEAST_NEWS = 0.25  # expected contacts that no link so far stands for
-_VAGUENESS = 0.7  # the worth of standing for a contact, against naming its very branches
+_LEAST_NEWS = 0.3  # the chance that a link tells of a contact that no link so far stands for
+_LEAST_OWN = 0.25  # the share of its words that no link so far brings to its recipient
+_PRECISION_BONUS = 0.3  # for naming the very branches of a contact
 
 
 def select_links(descent: Descent, evidence: Evidence, beliefs: Beliefs) -> list[Link]:
@@ -19,28 +20,52 @@ def select_links(descent: Descent, evidence: Evidence, beliefs: Beliefs) -> list
     tell a proto-language from its daughter, the daughter is the safe one to name."""
     reverse = evidence.index(evidence.recipient, evidence.donor)
     along, either = beliefs.along, beliefs.either
+    is_directed = along >= CLEAR_DIRECTION * either
     is_open = (either >= LEAST_SUPPORT) & ((along >= along[reverse]) | (along >= LEAST_SUPPORT))
     stands_for = _ancestral_pairs(evidence, np.flatnonzero(is_open))
-    untold, links = beliefs.exact.copy(), []
-    is_directed = along >= CLEAR_DIRECTION * either
+    untold = beliefs.exact + 1e-6
+    total = (stands_for @ untold).clip(1e-9)
+    holds = np.where(is_directed, along, either)
+    claims, links = _Claims(descent), []
     while True:
-        news = stands_for @ untold + ~is_directed * (stands_for @ untold[reverse])
-        is_open &= news >= _LEAST_NEWS
+        news = holds * (stands_for @ untold) / total
+        is_open &= (news >= _LEAST_NEWS) | (untold >= LEAST_SUPPORT)
         if not is_open.any():
             return links
-        worth = _VAGUENESS * news.clip(max=1) + (1 - _VAGUENESS) * untold + along
+        worth = _PRECISION_BONUS * untold + along + 0.3 * np.minimum(stands_for @ untold, 1)
         best = int(np.argmax(np.where(is_open, worth, -1)))
-        meant = stands_for.indices[stands_for.indptr[best] : stands_for.indptr[best + 1]]
-        meant = meant[(untold[meant] < LEAST_SUPPORT) | (meant == best)]
-        untold[meant], is_open[best] = 0, False
-        if not is_directed[best]:
-            untold[reverse[meant]], is_open[reverse[best]] = 0, False
-        is_open[reverse[best]] &= is_directed[reverse[best]]
         source, target = int(evidence.donor[best]), int(evidence.recipient[best])
+        is_open[best] = False
+        if not claims.add(source, target, _LEAST_OWN * (untold[best] < LEAST_SUPPORT)):
+            continue
+        meant = stands_for.indices[stands_for.indptr[best] : stands_for.indptr[best + 1]]
+        untold[meant[untold[meant] < LEAST_SUPPORT]] = untold[best] = 0
+        is_open[reverse[best]] &= is_directed[best] & is_directed[reverse[best]]
         weight = evidence.words[best] / max(descent.lexicon.shared_concepts[source, target], 1)
         supports = float(either[best]), float(along[best] / either[best])
-        kind = "directed" if is_directed[best] else "undirected"
+        kind: Kind = "directed" if is_directed[best] else "undirected"
         links.append(Link(source, target, kind, float(weight), *supports))
+
+
+class _Claims:
+    """The sets that each accepted link brings to its recipient."""
+
+    def __init__(self, descent: Descent) -> None:
+        self._end = descent.lexicon.tree.end
+        self._present = descent.matrix(descent.present).T.tocsr()
+        self._recent = descent.matrix(descent.recent + 0.05 * descent.present).T.tocsr()
+        self._claims: list[tuple[int, csr_array]] = []
+
+    def add(self, source: int, target: int, least_own: float) -> bool:
+        offered = self._present[[source]]
+        words = unclaimed = offered * self._recent[[target]]
+        for other, sets in self._claims:
+            if max(other, target) < self._end[min(other, target)]:
+                unclaimed = unclaimed - unclaimed * sets
+        if unclaimed.sum() < least_own * words.sum():
+            return False
+        self._claims.append((target, offered))
+        return True
 
 
 def _ancestral_pairs(evidence: Evidence, chosen: np.ndarray) -> csr_array:

@@ -32,6 +32,7 @@ class Pronouncer:
         self._last_forms: dict[tuple[int, int], Word] = {}
         self._phonologies: list[Phonology] = []
         self._laws: list[list[tuple[float, SoundLaw]]] = []
+        self._variants: list[dict[str, list[str]]] = []
         self._endings: list[Word] = []
         self._adaptations: list[dict[str, str]] = []
         self._sloppiness, self._distortion = rng.uniform((0.02, 0.15), (0.3, 0.45))
@@ -48,6 +49,13 @@ class Pronouncer:
             laws, after = self._draw_laws(before, lect.birth, lect.end)
             sounds.append(after)
             self._laws.append(laws)
+            usual = before & after
+            self._variants.append(
+                {
+                    sound: [s for s in like if s in usual][:3]
+                    for sound, like in _neighbours().items()
+                }
+            )
             self._endings.append(phonology.random_word(rng)[-2:])
             self._adaptations.append(
                 {
@@ -97,7 +105,7 @@ class Pronouncer:
                     word = word[:3] + self._coin(stage.lect, stage.time)[3:]
                 changes = self._sloppiness if stage.event == BORROWED else self._distortion
                 native = self._adaptations[stage.lect]
-                word = tuple(native.get(s, s) for s in self._vary(word, stage.lect, changes))
+                word = self._vary(tuple(native.get(s, s) for s in word), stage.lect, changes)
             self._first_forms[index] = word
         return self._first_forms[index]
 
@@ -113,7 +121,7 @@ class Pronouncer:
         """Swap a share of the sounds for similar ones, and perhaps add the lect's ending."""
         *draws, ending = self._rng.random(len(word) + 1).tolist()
         varied = tuple(
-            _neighbours()[sound][int(3 * draw / share)] if draw < share else sound
+            self._variants[lect][sound][int(3 * draw / share)] if draw < share else sound
             for sound, draw in zip(word, draws)
         )
         return varied + self._endings[lect] if ending < share and len(word) < 7 else varied

@@ -217,7 +217,7 @@ def _take_notes(source: Source, judgements: Judgements, network: Network) -> Non
     source.notes.count("Forms in no cognate set, counted as missing", example, int(unjudged.sum()))
     for pair in network.bounded:
         source.notes.count(
-            f"Links for which only the likeliest {MAX_TRIES:,} separating sets of a size were tried",
+            f"Links tested against only the likeliest {MAX_TRIES:,} separating sets of a size",
             " and ".join(network.tree.names[node] for node in pair),
         )
 

@@ -6,9 +6,10 @@ from dataclasses import fields, replace
 import numpy as np
 import torch
 
-from ..progress import progress
-from .curriculum import Lesson
-from .scorer import ROUNDS, Candidates, forward
+from lingpy_soundchange.flow.scorer import ROUNDS, Candidates, forward
+from lingpy_soundchange.progress import progress
+
+from .flow_lessons import Lesson
 
 _WIDTH, _MESSAGE = 64, 24
 _BATCH = 4

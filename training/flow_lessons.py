@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..data import Tree
-from ..simulation.scenario import Scenario, simulate_scenario
-from ..simulation.settings import Settings
-from .descent import Descent
-from .evidence import Evidence, gather_evidence
-from .lexicon import Lexicon
-from .relations import Relations
+from lingpy_soundchange.data import Tree
+from lingpy_soundchange.flow.descent import Descent
+from lingpy_soundchange.flow.evidence import Evidence, gather_evidence
+from lingpy_soundchange.flow.lexicon import Lexicon
+from lingpy_soundchange.flow.relations import Relations
+from lingpy_soundchange.simulation.scenario import Scenario, simulate_scenario
+from lingpy_soundchange.simulation.settings import Settings
 
 FIRST_SEED = 1_000_000  # far from those of tests and benchmarks
 _WORTH_REPORTING = 0.01  # loans per concept
@@ -36,11 +36,11 @@ def training_scenario(number: int) -> Scenario:
 
     settings = Settings(concepts=int(rng.choice([100, 150, 200, 300, 500, 700, 1000, 1000])))
     if rng.random() > 0.25:
-        grid = int(rng.integers(6, 14))
+        grid = int(rng.integers(6, 18))
         settings = replace(
             settings,
             grid=grid,
-            years=int(between(3500, 8000)),
+            years=int(between(3500, 7000)),
             families=int(rng.integers(1, grid * 1.8)) if rng.random() < 0.85 else 1,
             split_rate=between(0.0004, 0.001),
             contact_rate=between(0.00005, 0.0004),
@@ -48,13 +48,13 @@ def training_scenario(number: int) -> Scenario:
             transfer_rate=between(0.0004, 0.004),
             weak_contacts=up_to(3),
             empires=int(up_to(grid / 2)),
-            rate_variation=up_to(1),
+            rate_variation=up_to(1.3),
             recurrence=up_to(0.4),
-            cognate_errors=up_to(0.5),
+            cognate_errors=up_to(0.55),
             lookalikes=up_to(0.4),
             synonyms=up_to(0.3),
             missing=up_to(0.5) ** 2,
-            unsampled=up_to(0.85),
+            unsampled=up_to(0.9) ** 1.5,
             unresolved=up_to(0.6),
             forms=bool(rng.random() < 0.75),
         )
