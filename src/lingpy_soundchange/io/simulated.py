@@ -7,7 +7,7 @@ from csvw.dsv_dialects import Dialect
 from ..simulation.scenario import Scenario
 from ..simulation.truth import lect_id
 from .cldf import load_metadata, table_bytes
-from .lingpy_table import _write
+from .lingpy_table import write_components
 from .newick_text import to_newick
 from .tables import Column, Table
 
@@ -64,7 +64,7 @@ def write_wordlist(scenario: Scenario, directory: Path) -> Path:
             ("Download_URL", "downloadUrl"): ["tree.nwk"],
         },
     }
-    metadata = _write(directory, components)
+    metadata = write_components(directory, components)
     families = ",".join(to_newick(tree, root).rstrip(";") for root in tree.roots)
     (directory / "tree.nwk").write_text(f"({families});\n", "utf-8")
     dataset, tabs = load_metadata(metadata), Dialect(delimiter="\t")
