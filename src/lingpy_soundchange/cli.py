@@ -2,6 +2,7 @@
 
 import argparse
 import functools
+import gc
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -49,6 +50,10 @@ def add_output(parser: argparse.ArgumentParser) -> None:
 
 def add_tree(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--tree", metavar="FILE", help="a Newick or Nexus file")
+    add_glottolog(parser)
+
+
+def add_glottolog(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--glottolog",
         dest="glottolog_path",
@@ -72,6 +77,8 @@ def command(run: Run) -> Callable[[argparse.Namespace], int]:
 
     @functools.wraps(run)
     def guarded(args: argparse.Namespace) -> int:
+        # Scanning the libraries that cldfbench has loaded would cost a second, for no garbage.
+        gc.disable()
         try:
             run(args)
         except SoundChangeError as error:
@@ -80,6 +87,9 @@ def command(run: Run) -> Callable[[argparse.Namespace], int]:
         except KeyboardInterrupt:  # cldfbench would report success
             print("Interrupted.", file=sys.stderr)
             return 130
+        finally:
+            gc.freeze()
+            gc.enable()
         return 0
 
     return guarded

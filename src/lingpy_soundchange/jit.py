@@ -47,6 +47,15 @@ def fast_kernel(function: Kernel) -> Kernel:
     return cast(Kernel, numba.njit(fastmath={"reassoc", "contract"}, **options)(function))
 
 
+def lean_kernel(function: Kernel) -> Kernel:
+    """A kernel that allocates nothing, and so need not count references to its arrays.
+
+    Counting them costs tens of times the work of a small function that takes tuples of arrays.
+    """
+    options = {"cache": True, "nogil": True, "error_model": "numpy"}
+    return cast(Kernel, numba.njit(_nrt=False, **options)(function))
+
+
 def thread_count() -> int:
     return int(os.environ.get("NUMBA_NUM_THREADS", numba.config.NUMBA_NUM_THREADS))
 

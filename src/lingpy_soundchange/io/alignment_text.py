@@ -56,6 +56,7 @@ class Layout:
     rows: list[str]  # per member
     places: list[np.ndarray]  # per set: the written column of each column of sounds
     widths: list[int]  # per set, in written columns
+    boundaries: list[list[int]]  # per set: the written columns where most rows have a boundary
 
 
 def written_alignments(wordlist: Wordlist, sets: CognateSets, alignments: Alignments) -> list[str]:
@@ -68,7 +69,7 @@ def lay_out(wordlist: Wordlist, sets: CognateSets, alignments: Alignments) -> La
     column, bounds = alignments.columns.tolist(), alignments.words.offsets.tolist()
     whole = ((sets.start == 0) & (sets.stop == wordlist.sounds.lengths[sets.form])).tolist()
     written = [wordlist.segments[form] for form in sets.form.tolist()]
-    layout = Layout([], [], [])
+    layout = Layout([], [], [], [])
     for index, width in enumerate(alignments.widths.tolist()):
         members = sets.members(index)
         keys = [
@@ -81,6 +82,10 @@ def lay_out(wordlist: Wordlist, sets: CognateSets, alignments: Alignments) -> La
         layout.rows.extend(row_of[key] for key in keys)
         layout.places.append(np.array(places, np.int32))
         layout.widths.append(total)
+        marks = Counter(
+            at for row in rows if total > width for at, cell in enumerate(row.split()) if cell == "+"
+        )
+        layout.boundaries.append(sorted(at for at, count in marks.items() if count > len(rows) / 2))
     return layout
 
 

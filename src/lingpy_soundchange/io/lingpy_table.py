@@ -90,7 +90,7 @@ def write_as_cldf(table: RawTable, directory: Path, notes: Notes) -> Path:
     }
     if judgements := _judgements(table, form_ids, segments, notes):
         components["CognateTable", "cognates.csv"] = judgements
-    return _write(directory, components)
+    return write_components(directory, components)
 
 
 def _form_ids(table: RawTable, notes: Notes) -> list[str]:
@@ -169,7 +169,7 @@ def _morpheme_ranges(tokens: Sequence[str]) -> list[str]:
     return [f"{left + 2}:{right}" for left, right in zip(edges, edges[1:]) if right > left + 1]
 
 
-def _write(
+def write_components(
     directory: Path, components: dict[tuple[str, str], dict[tuple[str, str], list[str]]]
 ) -> Path:
     dataset = pycldf.Wordlist.in_dir(directory, empty_tables=True)

@@ -111,3 +111,17 @@ def _explained(folder: Path) -> Iterator[None]:
         raise SoundChangeError(
             f"Cannot write to {folder}: {error.strerror}. Give --output a folder that you may write."
         ) from None
+
+
+def check_file(path: Path) -> None:
+    if path.is_dir():
+        raise SoundChangeError(f"{path} is a folder. Give --output the name of a file.")
+    _require_writable(path.resolve().parent)
+
+
+def write_file(path: Path, content: bytes) -> Path:
+    """Replace one file in a single step."""
+    check_file(path)
+    with _explained(path.parent):
+        transaction.commit(path.parent, {path.name: content}, ())
+    return path

@@ -80,6 +80,14 @@ class Rows(NamedTuple):
         return cls(alignments.offsets, words.offsets, *cells)
 
 
+class Doubts(NamedTuple):
+    """Per value of a history's states."""
+
+    chance: np.ndarray  # that the chosen state is right
+    rival: np.ndarray  # the next-best state
+    rival_chance: np.ndarray
+
+
 @dataclass(frozen=True, eq=False)
 class History:
     """What a method has reconstructed."""

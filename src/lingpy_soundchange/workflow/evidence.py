@@ -1,23 +1,13 @@
 """The reflexes that count as evidence for proto-forms, aligned."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from ..alignment import align_sets
 from ..data import Alignments, CognateSets, Tree
 from ..data.ragged import spans
+from ..errors import SoundChangeError
 from ..io.source import Source
-
-
-@dataclass(frozen=True, eq=False)
-class Evidence:
-    """A set that spans families stands once for each of them, under the same ID."""
-
-    sets: CognateSets
-    leaf: np.ndarray  # per member: the node of its language
-    alignments: Alignments
-    expert: np.ndarray  # per set: the alignment is the dataset's own
+from ..reconstruction.methods import Evidence
 
 
 def gather(source: Source, sets: CognateSets, tree: Tree, loans: np.ndarray, seed: int) -> Evidence:
@@ -37,6 +27,10 @@ def gather(source: Source, sets: CognateSets, tree: Tree, loans: np.ndarray, see
         notes.count("Forms left out, as they are in no set", wordlist.form_ids[forms[0]], len(forms))
 
     members = np.flatnonzero(keep)
+    if not len(members):
+        raise SoundChangeError(
+            f"No inherited form of {source.name} has both segments and a cognate judgement."
+        )
     keys = sets.set_index[members] * len(tree) + tree.root_of[leaf[members]]
     units, unit = np.unique(keys, return_inverse=True)
     original = units // len(tree)

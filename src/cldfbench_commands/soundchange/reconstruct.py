@@ -1,0 +1,54 @@
+"""Reconstruct proto-forms at the nodes of a tree, with the sound laws behind them."""
+
+import argparse
+
+from lingpy_soundchange import cli
+
+
+def register(parser: argparse.ArgumentParser) -> None:
+    cli.add_dataset(parser)
+    parser.add_argument(
+        "--method",
+        choices=("regular", "weighted-parsimony", "parsimony", "bottom-up"),
+        default="regular",
+        help="only regular gives sound laws and confidence",
+    )
+    parser.add_argument(
+        "--node",
+        metavar="ID",
+        action="append",
+        help="write only this node, with every set that has a reflex below it; may be repeated",
+    )
+    parser.add_argument(
+        "--ancestor",
+        metavar="LANGUAGE[=NODE]",
+        action="append",
+        help="take a language of the dataset as a known node, the root unless named",
+    )
+    parser.add_argument("--model", metavar="FILE", help="a model from soundchange.train")
+    parser.add_argument(
+        "--without-detected-loans",
+        action="store_true",
+        help="leave out the loans that soundchange.flow finds, besides those that are marked",
+    )
+    cli.add_tree(parser)
+    cli.add_seed(parser)
+    cli.add_output(parser)
+
+
+@cli.command
+def run(args: argparse.Namespace) -> None:
+    from lingpy_soundchange.workflow.reconstruct import reconstruct
+
+    result = reconstruct(
+        cli.open_dataset(args),
+        method=args.method,
+        tree=args.tree,
+        glottolog=args.glottolog_path,
+        nodes=args.node or (),
+        ancestors=args.ancestor or (),
+        model=args.model,
+        without_detected_loans=args.without_detected_loans,
+        seed=args.seed,
+    )
+    cli.finish(args, result)

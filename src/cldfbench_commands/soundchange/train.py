@@ -1,0 +1,43 @@
+"""Train a sound-change model on the cognate sets of your own datasets."""
+
+import argparse
+from pathlib import Path
+
+from lingpy_soundchange import cli
+
+
+def register(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("datasets", metavar="DATASET", nargs="+", help="as for the other commands")
+    parser.add_argument("--output", metavar="FILE", type=Path, default=Path("soundchange-model.npz"), help="where to write the model")
+    cli.add_glottolog(parser)
+    parser.add_argument(
+        "--without",
+        metavar="LANGUAGE",
+        action="append",
+        help="leave out the languages with this ID, name or Glottocode; may be repeated",
+    )
+    parser.add_argument(
+        "--no-experts", action="store_true", help="learn nothing from the datasets' proto-languages"
+    )
+    parser.add_argument("--rounds", type=cli.natural, default=2, help="rounds of EM")
+    parser.add_argument("--steps", type=cli.natural, default=3000, help="batches per round")
+    cli.add_seed(parser)
+
+
+@cli.command
+def run(args: argparse.Namespace) -> None:
+    from lingpy_soundchange.io.source import open_source
+    from lingpy_soundchange.io.write import check_file
+    from lingpy_soundchange.workflow.train import train
+
+    check_file(args.output)
+    result = train(
+        [open_source(dataset, use_config=not args.no_config) for dataset in args.datasets],
+        glottolog=args.glottolog_path,
+        without=args.without or (),
+        experts=not args.no_experts,
+        rounds=args.rounds,
+        steps=args.steps,
+        seed=args.seed,
+    )
+    print(f"{result.summary()}\n\nWritten to {result.write(args.output)}")

@@ -1,0 +1,169 @@
+"""The trained network in numpy, and the probabilities that follow from it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from ..errors import SoundChangeError
+from ..sounds import GAP, TONE, UNKNOWN, Inventory
+from .direction import NETWORK_ALONE, redirect
+from .inputs import pair_inputs, sound_inputs
+
+GAP_SHARE = 0.1
+"""The share of the noise that falls on loss, beside the shares of the sounds."""
+CHANGE_NOISE = 0.1
+"""Noise for all changes of a sound together, against 1 for its staying the same."""
+
+_IMPOSSIBLE = -12.0
+_RAREST = 1e-5
+_COMMON = 2e-4
+_PAIRS_AT_ONCE = 2048
+
+
+def noise_shares(frequencies: np.ndarray) -> np.ndarray:
+    """Shape (sounds, sounds): the noise for each outcome of one occurrence of a source."""
+    shares = frequencies / frequencies[1:].sum()
+    shares[GAP] = GAP_SHARE
+    noise = np.tile(CHANGE_NOISE * shares, (len(shares), 1))
+    np.fill_diagonal(noise, 1)
+    return noise
+
+
+def log_normalised(scores: np.ndarray, axis: int) -> np.ndarray:
+    shifted = scores - scores.max(axis, keepdims=True)
+    return shifted - np.log(np.exp(shifted).sum(axis, keepdims=True))
+
+
+@dataclass(frozen=True, eq=False)
+class ChangeModel:
+    """Rubehn's (2022) network. A logit says how far a change exceeds the noise it was set against.
+
+    Methods that take an `Inventory` return matrices from the row's sound to the column's, with
+    the gap at index 0. The others take IPA strings, with "-" for nothing.
+    """
+
+    layers: tuple[tuple[np.ndarray, np.ndarray], ...]  # weights (inputs, outputs) and biases
+    frequencies: Mapping[str, float]  # of the sounds in the training data
+    uniform_noise: bool = False  # trained against the thesis's noise, which ignores frequency
+    description: str = ""
+    direction: np.ndarray = field(default_factory=NETWORK_ALONE.copy)
+
+    def forward(self, inputs: np.ndarray) -> np.ndarray:
+        for weights, bias in self.layers[:-1]:
+            x = inputs @ weights + bias
+            inputs = 0.5 * x * (1 + np.tanh(0.7978845608 * x * (1 + 0.044715 * x * x)))  # GELU
+        return (inputs @ self.layers[-1][0] + self.layers[-1][1])[:, 0]
+
+    def logits(self, inventory: Inventory) -> np.ndarray:
+        rates = redirect(self.network_rates(inventory), inventory, self.direction)
+        rates[1:, GAP] -= np.log(GAP_SHARE)
+        return rates
+
+    def network_rates(self, inventory: Inventory) -> np.ndarray:
+        """The network's logits, on a scale where a change and its reverse can be compared."""
+        rates = _logits(self, inventory).astype(np.float64)
+        rates[1:, GAP] += np.log(GAP_SHARE)
+        return rates
+
+    def usual_frequencies(self, inventory: Inventory) -> np.ndarray:
+        return np.array([max(self.frequencies.get(key, 0), _RAREST) for key in inventory.keys])
+
+    def log_outcomes(self, inventory: Inventory, frequencies: np.ndarray | None = None) -> np.ndarray:
+        """log P(target | source), where sounds are as common as `frequencies` says.
+
+        The gap's row is the chance of each insertion at one place of a word.
+        """
+        if self.uniform_noise:
+            return log_normalised(self.logits(inventory), 1)
+        frequencies = self.usual_frequencies(inventory) if frequencies is None else frequencies
+        return log_normalised(self.logits(inventory) + np.log(noise_shares(frequencies)), 1)
+
+    def log_joint(self, inventory: Inventory, frequencies: np.ndarray | None = None) -> np.ndarray:
+        """log of how often each change happens, per sound of a word and branch of a tree."""
+        frequencies = self.usual_frequencies(inventory) if frequencies is None else frequencies
+        sources = np.append(1, frequencies[1:] / frequencies[1:].sum())
+        return self.log_outcomes(inventory, frequencies) + np.log(sources)[:, None]
+
+    def similarity(self, inventory: Inventory) -> np.ndarray:
+        """Symmetric log-odds that two sounds correspond in related words rather than by chance."""
+        odds = np.exp(self.logits(inventory))
+        scores = np.log((odds + odds.T) / 2) - 0.5
+        np.fill_diagonal(scores, -np.inf)
+        np.fill_diagonal(scores, np.maximum(scores.max(axis=1) + 0.5, 2.5))
+        return scores
+
+    def target_probability(self, source: str, target: str) -> float:
+        """P(target | source) on one branch, among the common sounds and these two."""
+        inventory, (row, column) = self._with(source, target)
+        return float(np.exp(self.log_outcomes(inventory)[row, column]))
+
+    def source_probability(self, source: str, target: str) -> float:
+        """P(source | target), among the common sounds and these two."""
+        inventory, (row, column) = self._with(source, target)
+        return float(np.exp(log_normalised(self.log_joint(inventory), 0)[row, column]))
+
+    def rate(self, source: str, target: str) -> float:
+        """How often the change happens; compare with its reverse for the likelier direction."""
+        inventory, (row, column) = self._with(source, target)
+        return float(np.exp(self.log_joint(inventory)[row, column]))
+
+    def cost(self, source: str, target: str) -> float:
+        """-log of the odds that `source` becomes `target` rather than stays; 0 for no change."""
+        inventory, (row, column) = self._with(source, target)
+        return float(change_costs(self.log_outcomes(inventory))[row, column])
+
+    def outcomes(
+        self, source: str, count: int = 5, among: Iterable[str] | None = None
+    ) -> list[tuple[str, float]]:
+        """The likeliest changes of a sound, each with its probability given that it changes."""
+        inventory = self._common if among is None else Inventory.of(among)
+        inventory = _extended(inventory, (source,))
+        row = _known_index(inventory, source)
+        chances = np.exp(self.log_outcomes(inventory)[row])
+        chances[row] = 0
+        best = [each for each in np.argsort(-chances, kind="stable") if each != row][:count]
+        return [(inventory.symbols[each], float(chances[each] / chances.sum())) for each in best]
+
+    @cached_property
+    def _common(self) -> Inventory:
+        return Inventory.of(key for key, share in self.frequencies.items() if share >= _COMMON)
+
+    def _with(self, *symbols: str) -> tuple[Inventory, list[int]]:
+        inventory = _extended(self._common, symbols)
+        return inventory, [_known_index(inventory, symbol) for symbol in symbols]
+
+
+def change_costs(log_outcomes: np.ndarray) -> np.ndarray:
+    """Staying is free, and every change costs something, even between sounds with one vector."""
+    costs = np.maximum(np.diag(log_outcomes)[:, None] - log_outcomes, 0.1)
+    np.fill_diagonal(costs, 0)
+    return costs
+
+
+def _extended(inventory: Inventory, symbols: Iterable[str]) -> Inventory:
+    extended = inventory.extended(symbols)
+    return inventory if len(extended) == len(inventory) else extended  # keeps the cached logits
+
+
+def _known_index(inventory: Inventory, symbol: str) -> int:
+    index = inventory.index(symbol)
+    if inventory.kinds[index] == UNKNOWN:
+        raise SoundChangeError(f"{symbol!r} is not one IPA sound, so the model cannot rate it.")
+    return index
+
+
+@lru_cache(maxsize=4)
+def _logits(model: ChangeModel, inventory: Inventory) -> np.ndarray:
+    sounds, size, kinds = sound_inputs(inventory), len(inventory), inventory.kinds
+    logits = np.empty(size * size, np.float32)
+    for start in range(0, size * size, _PAIRS_AT_ONCE):
+        pairs = np.arange(start, min(start + _PAIRS_AT_ONCE, size * size))
+        logits[pairs] = model.forward(pair_inputs(sounds, *np.divmod(pairs, size)))
+    logits = logits.reshape(size, size)
+    unknown, tone = kinds == UNKNOWN, kinds == TONE
+    logits[unknown], logits[:, unknown] = -1, -1  # nothing is known, so nothing stands out
+    logits[unknown, unknown] = 0
+    logits[1:, 1:][tone[1:, None] != tone[1:]] = _IMPOSSIBLE
+    return logits
