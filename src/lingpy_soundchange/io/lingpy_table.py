@@ -14,6 +14,7 @@ from ..notes import Notes
 from ..sounds.segments import is_boundary
 from .cldf import TERMS, table_bytes
 from .slices import UNMATCHED_MORPHEMES
+from .spreadsheet import unguarded
 from .text import RawTable, read_delimited
 
 LANGUAGE = ("DOCULECT", "LANGUAGE", "TAXON", "TAXA", "LANGUAGE_ID", "LANGUAGE_NAME")
@@ -27,7 +28,10 @@ _OF_LANGUAGE = {
     "Family": "",
     "Latitude": "latitude",
     "Longitude": "longitude",
+    "Is_Proto": "",
 }
+MEANINGFUL = frozenset((*LANGUAGE, *CONCEPT, *_SEGMENTS, *_COGNATES, *_PARTIAL))
+"""The names of the columns that hold languages, concepts, segments or cognates."""
 
 
 def read_wordlist_table(path: Path) -> RawTable:
@@ -47,6 +51,11 @@ def table_of_lingpy(wordlist: Any) -> RawTable:
 def write_as_cldf(table: RawTable, directory: Path, notes: Notes) -> Path:
     """Every column of the table is kept in the FormTable. Returns the metadata file."""
     cells = [[unicodedata.normalize("NFC", cell.strip()) for cell in row] for row in table.rows]
+    for row in cells:
+        for at, cell in enumerate(row):
+            if cell.startswith("'") and unguarded(cell) != cell:
+                notes.count("Cells read without the apostrophe that marks them as text", cell)
+                row[at] = unguarded(cell)
     table = RawTable(table.name, table.header, cells)
     languages, concepts = table.required(*LANGUAGE), table.required(*CONCEPT)
     for number, (language, concept) in enumerate(zip(languages, concepts), 1):
@@ -79,18 +88,27 @@ def write_as_cldf(table: RawTable, directory: Path, notes: Notes) -> Path:
             taken.add(name)
             forms[name, ""] = values
 
-    language_table = _names(language_ids)
+    language_table, concept_table = _names(language_ids), _names(concept_ids)
     for name, term in _OF_LANGUAGE.items():
-        if given := {key: cell for key, cell in zip(languages, table.optional(name)) if cell}:
+        if given := _by_key(languages, table.optional(name)):
             language_table[name, term] = [given.get(key, "") for key in language_ids]
+    given = _by_key(languages, table.optional("DOCULECT_NAME"))
+    language_table["Name", "name"] = [given.get(key, key) for key in language_ids]
+    if given := _by_key(concepts, table.optional("CONCEPTICON_ID")):
+        linked = [given.get(key, "") for key in concept_ids]
+        concept_table["Concepticon_ID", "concepticonReference"] = linked
     components = {
         ("FormTable", "forms.csv"): forms,
         ("LanguageTable", "languages.csv"): language_table,
-        ("ParameterTable", "parameters.csv"): _names(concept_ids),
+        ("ParameterTable", "parameters.csv"): concept_table,
     }
     if judgements := _judgements(table, form_ids, segments, notes):
         components["CognateTable", "cognates.csv"] = judgements
     return write_components(directory, components)
+
+
+def _by_key(keys: list[str], cells: list[str]) -> dict[str, str]:
+    return {key: cell for key, cell in zip(keys, cells) if cell}
 
 
 def _form_ids(table: RawTable, notes: Notes) -> list[str]:

@@ -1,0 +1,27 @@
+"""Write one HTML file that shows the cognate sets, proto-forms, sound laws and contacts."""
+
+import argparse
+from pathlib import Path
+
+from lingpy_soundchange import cli
+
+
+def register(parser: argparse.ArgumentParser) -> None:
+    cli.add_dataset(parser)
+    parser.add_argument(
+        "--output",
+        metavar="FILE",
+        type=Path,
+        default=Path("soundchange-report.html"),
+        help="the page, which needs no other file and no network",
+    )
+    parser.add_argument(
+        "--figures", metavar="DIR", type=Path, help="also write the main figures here, as SVG"
+    )
+
+
+@cli.command
+def run(args: argparse.Namespace) -> None:
+    from lingpy_soundchange.workflow.report import write_report
+
+    print(write_report(cli.open_dataset(args), args.output, figures=args.figures).summary())

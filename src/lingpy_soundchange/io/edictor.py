@@ -1,0 +1,245 @@
+"""Words, cognate sets and proto-forms as the one table that LingPy and EDICTOR work on."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import count, groupby
+from typing import NamedTuple
+
+from ..data import CognateSets, Language, Tree, Wordlist
+from ..sounds.segments import is_boundary
+from . import lingpy_table
+from .source import Source
+from .stored import StoredForm
+from .text import RawTable
+
+NODE = "PROTO_NODE"
+"""Filled in the rows of our proto-forms only, so that the next export can replace them."""
+
+_COLUMNS = (
+    *("DOCULECT", "CONCEPT", "FORM", "TOKENS", "COGID", "COGIDS", "ALIGNMENT", "LOAN"),
+    *(NODE, "CONFIDENCE", "ALTERNATIVES", "FORM_ID", "SET_ID", "CONCEPTICON_ID"),
+    *("DOCULECT_NAME", "IS_PROTO", "GLOTTOCODE", "FAMILY", "LATITUDE", "LONGITUDE"),
+)
+_ALWAYS = {"DOCULECT", "CONCEPT", "FORM", "TOKENS", "ALIGNMENT"}
+_NUMBER = re.compile(r"[1-9][0-9]{0,8}")
+Row = dict[str, str]
+
+
+class _Judgement(NamedTuple):
+    first: int  # of the written segments that it covers
+    end: int
+    set_index: int
+    alignment: str
+
+
+def edictor_table(
+    source: Source,
+    sets: CognateSets,
+    alignments: Sequence[str],
+    tree: Tree | None,
+    protoforms: dict[str, list[StoredForm]],
+) -> RawTable:
+    """A form that belongs to two sets as a whole gets a row in each."""
+    writer = _Writer(source, sets)
+    earlier = source.forms.optional(NODE)
+    in_tree = set(tree.language.tolist()) if tree else set()
+    replaced = {
+        form
+        for form, node in enumerate(earlier)
+        if node and protoforms and source.wordlist.language[form] not in in_tree
+    }
+    if replaced:
+        example = source.wordlist.form_ids[min(replaced)]
+        source.notes.count("Proto-forms of an earlier export, replaced", example, len(replaced))
+    rows = list(writer.word_rows(alignments, replaced))
+    if tree:
+        rows += writer.proto_rows(tree, protoforms, replaced)
+    _number(rows)
+    filled = _ALWAYS | {writer.cognate_column}
+    filled |= {name for row in rows for name, cell in row.items() if cell}
+    header = ["ID", *(name for name in (*_COLUMNS, *writer.extras) if name in filled)]
+    return RawTable(source.name, header, [[row.get(name, "") for name in header] for row in rows])
+
+
+class _Writer:
+    def __init__(self, source: Source, sets: CognateSets) -> None:
+        self.source, self.wordlist, self.sets = source, source.wordlist, sets
+        self.partial = bool(
+            (sets.stop - sets.start < self.wordlist.sounds.lengths[sets.form]).any()
+        )
+        self.cognate_column = "COGIDS" if self.partial else "COGID"
+        self.renumbered = not all(map(_NUMBER.fullmatch, sets.ids))
+        self.numbers = [str(n + 1) for n in range(len(sets))] if self.renumbered else sets.ids
+        self.languages = list(map(_language_cells, self.wordlist.languages))
+        names = Counter(concept.name for concept in self.wordlist.concepts)
+        self.concepts = [
+            {
+                "CONCEPT": each.name if names[each.name] == 1 else f"{each.name} ({each.id})",
+                "CONCEPTICON_ID": each.concepticon_id,
+            }
+            for each in self.wordlist.concepts
+        ]
+        self.extras = _other_columns(source.forms, self.cognate_column)
+
+    def word_rows(self, alignments: Sequence[str], without: set[int]) -> Iterator[Row]:
+        wordlist, forms = self.wordlist, self.source.forms
+        judgements = _judgements(wordlist, self.sets, alignments)
+        spellings, first_ids = forms.optional("form"), forms.optional("FORM_ID")
+        carried = self.extras | {NODE: forms.optional(NODE)}
+        for form, form_id in enumerate(wordlist.form_ids):
+            if form in without:
+                continue
+            common = {name: cells[form] for name, cells in carried.items()}
+            common |= (
+                self.languages[wordlist.language[form]] | self.concepts[wordlist.concept[form]]
+            )
+            common |= {"ID": form_id, "FORM_ID": first_ids[form], "FORM": spellings[form]}
+            common["LOAN"] = "true" if wordlist.loan[form] else ""
+            layers = self._layers(judgements.get(form, []))
+            if len(layers) > 1:
+                self.source.notes.count("Forms in several sets, given a row in each", form_id)
+            for layer in layers:
+                yield common | self._judged(form_id, wordlist.segments[form].split(), layer)
+
+    def _layers(self, judgements: list[_Judgement]) -> list[list[_Judgement]]:
+        """The judgements of a form, in as few rows as it takes for none to overlap."""
+        layers: list[list[_Judgement]] = []
+        for each in sorted(judgements):
+            free = (layer for layer in layers if 0 < layer[-1].end <= each.first)
+            if (layer := next(free, None)) is None:
+                layers.append([each])
+            else:
+                layer.append(each)
+        return layers or [[]]
+
+    def _judged(self, form_id: str, tokens: list[str], layer: list[_Judgement]) -> Row:
+        parts: list[tuple[list[str], str, str]] = []  # segments, set number, alignment
+        if not (self.partial and tokens):
+            number, row = (
+                (self.numbers[layer[0].set_index], layer[0].alignment) if layer else ("0", "")
+            )
+            parts.append((tokens, number, row or " ".join(tokens)))
+        else:
+            at = 0
+            for each in layer:
+                parts += _unjudged(tokens[at : each.first])
+                covered, at = tokens[each.first : each.end], each.end
+                if any(map(is_boundary, covered)):
+                    text = (
+                        "Boundaries inside a partial cognate, left out as EDICTOR would split there"
+                    )
+                    self.source.notes.count(text, form_id)
+                morpheme = [token for token in covered if not is_boundary(token)]
+                parts.append((morpheme, self.numbers[each.set_index], _unbroken(each.alignment)))
+            parts += _unjudged(tokens[at:])
+        set_ids = [self.sets.ids[each.set_index] for each in layer if self.renumbered]
+        return {
+            "TOKENS": " + ".join(" ".join(part[0]) for part in parts),
+            self.cognate_column: " ".join(part[1] for part in parts) or "0",
+            "ALIGNMENT": " + ".join(part[2] for part in parts),
+            "SET_ID": " ".join(set_ids),
+        }
+
+    def proto_rows(
+        self, tree: Tree, protoforms: dict[str, list[StoredForm]], replaced: set[int]
+    ) -> Iterator[Row]:
+        doculects = self._doculects(tree, replaced)
+        for index, set_id in enumerate(self.sets.ids):
+            members = self.sets.form[self.sets.members(index)]
+            concept = Counter(self.wordlist.concept[members].tolist()).most_common(1)[0][0]
+            for form in protoforms.get(set_id, ()):
+                alignment = _unbroken(form.alignment) if self.partial else form.alignment
+                yield self.concepts[concept] | {
+                    "DOCULECT": doculects[form.node],
+                    "IS_PROTO": "true",
+                    "FORM": form.form,
+                    "TOKENS": " ".join(cell for cell in alignment.split() if cell != "-"),
+                    self.cognate_column: self.numbers[index],
+                    "ALIGNMENT": alignment,
+                    "SET_ID": set_id if self.renumbered else "",
+                    NODE: tree.ids[form.node],
+                    "CONFIDENCE": form.confidence,
+                    "ALTERNATIVES": form.alternatives,
+                }
+
+    def _doculects(self, tree: Tree, replaced: set[int]) -> list[str]:
+        """Per node: the name that the last export gave it, else a new one."""
+        ids = [self.wordlist.languages[at].id for at in self.wordlist.language.tolist()]
+        nodes = self.source.forms.optional(NODE)
+        earlier = {nodes[form]: ids[form] for form in sorted(replaced)}
+        taken, names = set(ids), []
+        for node_id, name in zip(tree.ids, tree.names):
+            stem = re.sub(r"\W+", "-", name).strip("-")
+            candidate = stem = stem if stem.casefold().startswith("proto") else f"Proto-{stem}"
+            for repeat in count(2):
+                if candidate not in taken:
+                    break
+                candidate = f"{stem}-{repeat}"
+            names.append(earlier.get(node_id, candidate))
+            taken.add(names[-1])
+        return names
+
+
+def _judgements(
+    wordlist: Wordlist, sets: CognateSets, alignments: Sequence[str]
+) -> dict[int, list[_Judgement]]:
+    found: dict[int, list[_Judgement]] = {}
+    token, offsets = wordlist.token.tolist(), wordlist.sounds.offsets.tolist()
+    columns = (each.tolist() for each in (sets.form, sets.start, sets.stop, sets.set_index))
+    for form, start, stop, index, alignment in zip(*columns, alignments):
+        first = end = 0
+        if stop - start == offsets[form + 1] - offsets[form]:
+            end = len(wordlist.segments[form].split())
+        elif stop > start:
+            first, end = token[offsets[form] + start], token[offsets[form] + stop - 1] + 1
+        found.setdefault(form, []).append(_Judgement(first, end, index, alignment))
+    return found
+
+
+def _unjudged(tokens: list[str]) -> list[tuple[list[str], str, str]]:
+    morphemes = [list(group) for between, group in groupby(tokens, is_boundary) if not between]
+    return [(morpheme, "0", " ".join(morpheme)) for morpheme in morphemes]
+
+
+def _unbroken(alignment: str) -> str:
+    return " ".join("-" if is_boundary(cell) else cell for cell in alignment.split())
+
+
+def _language_cells(language: Language) -> Row:
+    return {
+        "DOCULECT": language.id,
+        "DOCULECT_NAME": language.name if language.name != language.id else "",
+        "IS_PROTO": "true" if language.is_proto else "false",
+        "GLOTTOCODE": language.glottocode,
+        "FAMILY": language.family,
+        "LATITUDE": "" if language.latitude is None else str(language.latitude),
+        "LONGITUDE": "" if language.longitude is None else str(language.longitude),
+    }
+
+
+def _other_columns(forms: RawTable, cognate_column: str) -> dict[str, list[str]]:
+    """The FormTable's further columns, but for those that a reader would take for ours."""
+    terms = "id", "languageReference", "parameterReference", "form", "segments"
+    used = {forms.position(term) for term in terms}
+    ours = {"ID", *_COLUMNS, *lingpy_table.MEANINGFUL}
+    found = {}
+    for at, title in enumerate(forms.header):
+        name = re.sub(r"\W+", "_", title.strip().upper()).strip("_")
+        if name in ("COGID", "COGIDS") and name != cognate_column:
+            name += "_IN_SOURCE"
+        if name and at not in used and name not in ours:
+            found[name] = [row[at].strip() for row in forms.rows]
+    return found
+
+
+def _number(rows: list[Row]) -> None:
+    """LingPy and EDICTOR need a number per row. A form that has to change its ID keeps the old."""
+    usable = all(_NUMBER.fullmatch(row["ID"]) for row in rows if "ID" in row)
+    fresh = count(max((int(row.get("ID", 0)) for row in rows), default=0) + 1 if usable else 1)
+    seen = set()
+    for row in rows:
+        given = row.get("ID", "")
+        if not (usable and given) or given in seen:
+            row["ID"], row["FORM_ID"] = str(next(fresh)), row.get("FORM_ID") or given
+        seen.add(given)

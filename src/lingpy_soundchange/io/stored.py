@@ -1,0 +1,78 @@
+"""The tables of earlier runs, read back from a dataset."""
+
+import json
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ..data import Tree
+from .cldf import GENERATED_BY, OUR_MARK, made_by
+from .source import Source
+from .trees import from_earlier_run
+
+
+class StoredForm(NamedTuple):
+    """A row of protoforms.csv."""
+
+    node: int
+    form: str
+    alignment: str
+    confidence: str
+    segment_confidence: str
+    alternatives: str
+    projected: bool
+
+
+def our_rows(source: Source, url: str, *columns: str) -> Iterator[tuple[str, ...]]:
+    """No rows where the table is missing, or is the authors' and only shares the name."""
+    described = source.files.dataset.get(url)
+    table = source.table(url) if described is not None and made_by(described) else None
+    return zip(*map(table.optional, columns)) if table else iter(())
+
+
+def number(cell: str) -> float:
+    """0 for a cell without a finite number."""
+    try:
+        return value if math.isfinite(value := float(cell)) else 0.0
+    except ValueError:
+        return 0.0
+
+
+def stored_tree(source: Source) -> tuple[Tree | None, str]:
+    """The tree in nodes.csv, and where it came from."""
+    roots, origin = from_earlier_run(source)
+    index = {language.id: at for at, language in enumerate(source.wordlist.languages)}
+    attested = {row[0]: row[1] for row in our_rows(source, "nodes.csv", "ID", "Language_ID")}
+    for root in roots:
+        for clade in root.walk():
+            clade.language = index.get(attested[clade.label], -1)
+    return Tree.from_clades(roots) if roots else None, origin
+
+
+def stored_protoforms(source: Source, tree: Tree) -> dict[str, list[StoredForm]]:
+    """By the ID of their set, each form before those below it."""
+    nodes = {node_id: node for node, node_id in enumerate(tree.ids)}
+    columns = "Form", "Alignment", "Confidence", "Segment_Confidence", "Alternatives", "Projected"
+    rows = our_rows(source, "protoforms.csv", "Cognateset_ID", "Node_ID", *columns)
+    found: dict[str, list[StoredForm]] = {}
+    for set_id, node_id, form, alignment, confidence, by_segment, alternatives, projected in rows:
+        if node_id in nodes:
+            texts = form, alignment, confidence, by_segment, alternatives
+            stored = StoredForm(nodes[node_id], *texts, projected == "true")
+            found.setdefault(set_id, []).append(stored)
+    return {set_id: sorted(forms) for set_id, forms in found.items()}
+
+
+def stored_runs(source: Source) -> list[tuple[str, str, dict[str, object]]]:
+    """The command, version and options of each run in the provenance."""
+    entries = source.files.dataset.properties.get(GENERATED_BY, [])
+    runs = []
+    for entry in entries if isinstance(entries, list) else [entries]:
+        title = str(entry.get("dc:title", "")) if isinstance(entry, dict) else ""
+        if title.startswith(f"{OUR_MARK} "):
+            try:
+                options = dict(json.loads(entry["dc:description"]))
+            except (KeyError, TypeError, ValueError):
+                options = {}
+            runs.append((title.partition(" ")[2], str(entry.get("dc:hasVersion", "")), options))
+    return runs

@@ -1,0 +1,108 @@
+"""The figures that a dataset's tables allow, each with its caption."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..data import Language, Tree
+from ..io.source import Source
+from ..io.stored import number, our_rows
+from ..workflow.correspondences import CLOSE, Correspondence
+from .drift_figure import MAX_LINKS, Drift, drift_graph
+from .findings import Contact, Law
+from .map_figure import contact_map, node_places
+from .tree_figure import contact_tree, law_tree
+
+MAX_ARROWS = 60
+NumberedLaws = dict[int, list[tuple[int, Law]]]
+
+
+@dataclass(frozen=True)
+class Figure:
+    name: str  # of its file, without .svg
+    caption: str
+    svg: str
+
+
+def laws_by_node(laws: Sequence[Law]) -> NumberedLaws:
+    found: NumberedLaws = {}
+    for index, law in enumerate(laws):
+        found.setdefault(law.node, []).append((index, law))
+    return found
+
+
+def tree_figure(tree: Tree, origin: str, shown: Sequence[int], laws: NumberedLaws) -> Figure:
+    caption = f"The tree ({origin or 'from nodes.csv'}). Open circles are unattested ancestors."
+    if laws:
+        caption += " Beside each node stand the sound laws of the branch that leads to it."
+    return Figure("tree", caption, law_tree(tree, shown, laws))
+
+
+def branch_figure(tree: Tree, node: int, laws: list[tuple[int, Law]]) -> Figure:
+    most = max(len(law.examples) for _, law in laws) or 1
+    drifts = [
+        Drift(law.source, law.target, len(law.examples) / most, True, str(law), index)
+        for index, law in laws
+    ]
+    title = f"Sound changes on the branch to {tree.names[node]}"
+    caption = f"{title}. The thicker an arrow, the more sets show the change."
+    return Figure(f"changes-{node}", caption, drift_graph(drifts, title, 440))
+
+
+def contact_figures(
+    tree: Tree, languages: Sequence[Language], contacts: Sequence[Contact]
+) -> Iterator[Figure]:
+    drawn, places = contacts[:MAX_ARROWS], node_places(tree, languages)
+    limit = f" The first {len(drawn)} of {len(contacts):,} links are drawn."
+    limit = limit if len(drawn) < len(contacts) else ""
+    if drawn:
+        caption = "Contacts on the tree. Arrows run from donor to recipient, and are the thicker "
+        caption += f"the more words they carry; grey links have no one direction.{limit}"
+        yield Figure("contacts-tree", caption, contact_tree(tree, drawn))
+    if not np.isnan(places).all():
+        caption = "The languages by their coordinates."
+        if drawn:
+            caption = "Contacts by coordinates. An ancestor (open circle) is put amid its "
+            caption += f"daughters, and close neighbours are drawn apart.{limit}"
+        if missing := int(np.isnan(places[tree.language >= 0, 0]).sum()):
+            lost = sum(np.isnan(places[[each.source, each.target]]).any() for each in drawn)
+            caption += f" Left out for want of coordinates: {missing:,} of the languages"
+            caption += f" and {lost} of the links." if lost else "."
+        yield Figure("map", f"{caption} Coasts: Natural Earth.", contact_map(tree, places, drawn))
+
+
+def correspondence_figures(source: Source) -> Iterator[Figure]:
+    columns = "Sound_A", "Sound_B", "Observed", "Expected", "PMI", "Distance", "Global_Distance"
+    rows = our_rows(source, "correspondences.csv", "Language_A_ID", "Language_B_ID", *columns)
+    close: dict[tuple[str, str], list[Correspondence]] = {}
+    for one, other, sound_a, sound_b, *cells in rows:
+        sounds = ("∅" if sound == "-" else sound for sound in (sound_a, sound_b))
+        each = Correspondence(next(sounds), next(sounds), *map(number, cells))
+        if sound_a != sound_b and each.distance < CLOSE:
+            close.setdefault((one, other), []).append(each)
+    names = {language.id: language.name for language in source.wordlist.languages}
+    for count, ((one, other), found) in enumerate(close.items(), 1):
+        title = (
+            f"from {names.get(one, one)} to {names.get(other, other)}"
+            if one
+            else "of all languages"
+        )
+        caption = f"Drift graph {title}. Lines join sounds at a distance below {CLOSE}, and are "
+        caption += "the thicker the smaller it is."
+        if one:
+            caption += " Green arrows are correspondences that this pair strengthens; black lines "
+            caption += "hold in the dataset as a whole."
+        if len(found) > MAX_LINKS:
+            caption += f" The {MAX_LINKS} best attested of {len(found):,} are drawn."
+        drawing = drift_graph([_drift(each) for each in found], f"Drift graph {title}")
+        yield Figure("drift" if count == 1 else f"drift-{count}", caption, drawing)
+
+
+def _drift(each: Correspondence) -> Drift:
+    title = (
+        f"{each.sound_a} : {each.sound_b}, distance {each.distance:.2f}, seen "
+        f"{each.observed:,.1f} times against {each.expected:,.1f} by chance"
+    )
+    strength = 1 - max(each.distance, 0) / CLOSE
+    return Drift(each.sound_a, each.sound_b, strength, each.strengthened, title)

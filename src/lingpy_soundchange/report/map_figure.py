@@ -1,0 +1,151 @@
+"""Languages and contacts by their coordinates, on coastlines from Natural Earth."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from ..data import Language, Tree
+from . import svg
+from .findings import Contact
+from .tree_figure import contact_arrow
+
+LAND = Path(__file__).with_name("land.npz")
+"""`steps` between the points of all rings in 1/UNITS_PER_DEGREE, and the `sizes` of the rings."""
+UNITS_PER_DEGREE = 100
+_WIDTH, _HEIGHT, _BORDER = 760.0, 600.0, 70.0
+_CROWD = 150  # places; of more, only those in contact are named
+_SEA, _LAND, _COAST = "#e8f0f6", "#fbfaf5", "#bcc7d0"
+
+
+@dataclass(frozen=True)
+class _Frame:
+    """An equirectangular projection that is true at the middle latitude."""
+
+    middle: np.ndarray  # longitude and latitude
+    scale: np.ndarray  # pixels per degree
+    size: np.ndarray
+
+    @classmethod
+    def around(cls, degrees: np.ndarray) -> "_Frame":
+        low, high = degrees.min(axis=0), degrees.max(axis=0)
+        middle = (low + high) / 2
+        squeeze = np.array([max(math.cos(math.radians(middle[1])), 0.3), 1])
+        span = np.maximum((high - low) * squeeze, 0.05)
+        scale = min((np.array([_WIDTH, _HEIGHT]) - 2 * _BORDER) / span)
+        height = max(span[1] * scale + 2 * _BORDER, 320)
+        return cls(middle, scale * squeeze * [1, -1], np.array([_WIDTH, height]))
+
+    def project(self, degrees: np.ndarray) -> np.ndarray:
+        return (degrees - self.middle) * self.scale + self.size / 2
+
+
+def node_places(tree: Tree, languages: Sequence[Language]) -> np.ndarray:
+    """Longitude and latitude per node, or NaN. An ancestor lies amid its children.
+
+    The world is cut in the widest gap between languages, so longitudes may pass 180.
+    """
+    places = np.full((len(tree), 2), np.nan)
+    for node in np.flatnonzero(tree.language >= 0).tolist():
+        each = languages[tree.language[node]]
+        if each.longitude is not None and each.latitude is not None and abs(each.latitude) <= 90:
+            places[node] = each.longitude % 360, each.latitude
+    if len(known := np.sort(places[~np.isnan(places[:, 0]), 0])):
+        west = known[np.diff(known, prepend=known[-1] - 360).argmax()]
+        places[places[:, 0] < west, 0] += 360
+    for node in reversed(range(len(tree))):
+        below = [child for child in tree.children[node] if not np.isnan(places[child, 0])]
+        if below and np.isnan(places[node, 0]):
+            places[node] = places[below].mean(axis=0)
+    return places
+
+
+def contact_map(tree: Tree, places: np.ndarray, contacts: Sequence[Contact]) -> str:
+    ends = dict.fromkeys(node for each in contacts for node in (each.source, each.target))
+    located = ~np.isnan(places[:, 0])
+    nodes = [
+        n for n in ends | dict.fromkeys(np.flatnonzero(tree.language >= 0).tolist()) if located[n]
+    ]
+    frame = _Frame.around(places[nodes])
+    points: dict[int, svg.Point] = {}
+    for node, (x, y) in zip(nodes, frame.project(places[nodes]).tolist()):
+        turn, point = 0, (x, y)  # an arrow needs room between its ends
+        while node in ends and any(math.dist(point, other) < 18 for other in points.values()):
+            turn += 1
+            point = x + 6 * turn**0.5 * math.cos(turn), y + 6 * turn**0.5 * math.sin(turn)
+        points[node] = point
+    width, height = frame.size.tolist()
+    parts = [
+        svg.element("rect", width=width, height=height, fill=_SEA),
+        svg.element("path", d=_land(frame), fill=_LAND, stroke=_COAST, fill_rule="evenodd"),
+        *_graticule(frame),
+    ]
+    for node, (x, y) in reversed(points.items()):
+        colour = svg.INK if node in ends or not contacts else svg.MUTED
+        fill, name = colour if tree.language[node] >= 0 else "white", tree.names[node]
+        size = 3.5 if node in ends or len(points) <= _CROWD else 1.8
+        mark = svg.element("circle", cx=x, cy=y, r=size, fill=fill, stroke=colour)
+        parts.append(svg.link(mark, "node", node, name))
+    for index, each in reversed(list(enumerate(contacts))):
+        if each.source in points and each.target in points:
+            curve = svg.bent(points[each.source], points[each.target], 0.2, (4, 4))
+            parts.append(contact_arrow(tree, each, index, curve))
+    labels = "".join(_labels(tree, points, set(ends) or set(points), width))
+    parts.append(svg.element("g", labels, font_size=11, pointer_events="none"))
+    return svg.document(parts, width, height, "Map")
+
+
+def _land(frame: _Frame) -> str:
+    with np.load(LAND) as stored:
+        degrees, sizes = stored["steps"].cumsum(axis=0) / UNITS_PER_DEGREE, stored["sizes"]
+    paths, starts = [], np.cumsum(sizes) - sizes
+    for shift in (-360, 0, 360, 720):
+        points = frame.project(degrees + np.array([shift, 0]))
+        low, high = np.minimum.reduceat(points, starts), np.maximum.reduceat(points, starts)
+        for ring in np.flatnonzero(((high > 0) & (low < frame.size)).all(axis=1)):
+            own = points[starts[ring] : starts[ring] + sizes[ring]]
+            own = np.clip(own, -3, frame.size + 3).round().astype(int)
+            steps = np.diff(own, axis=0)
+            moves = " ".join(f"{dx},{dy}" for dx, dy in steps[steps.any(axis=1)].tolist())
+            paths.append(f"M{own[0, 0]},{own[0, 1]}l{moves or '1,0'}z")
+    return "".join(paths)
+
+
+def _graticule(frame: _Frame) -> Iterator[str]:
+    width, height = frame.size.tolist()
+    half = frame.size / 2 / abs(frame.scale)
+    step = next((s for s in (0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 30) if s > half[0] / 4), 60)
+    for axis, signs in enumerate(("EW", "NS")):
+        low, high = frame.middle[axis] - half[axis], frame.middle[axis] + half[axis]
+        for count in range(math.ceil(low / step), math.ceil(high / step)):
+            at = float(frame.project(np.full(2, count * step))[axis])
+            value = round((count * step + 180) % 360 - 180, 2)
+            if axis and abs(value) > 90:
+                continue
+            line = f"M0 {at:.1f}H{width:g}" if axis else f"M{at:.1f} 0V{height:.1f}"
+            yield svg.element("path", d=line, stroke=_COAST, stroke_width=0.4)
+            x, y = (4.0, at - 8) if axis else (at + 3, height - 9)
+            label = f"{abs(value):g}°{signs[value < 0] if abs(value) % 180 else ''}"
+            yield svg.text(label, x, y, font_size=9.5, fill=svg.MUTED)
+
+
+def _labels(
+    tree: Tree, points: dict[int, svg.Point], stressed: set[int], width: float
+) -> Iterator[str]:
+    """In the order of `points`, each on the first side that is free, or not at all."""
+    points = {node: at for node, at in points.items() if node in stressed or len(points) <= _CROWD}
+    taken = [(x - 3, x + 3, y) for x, y in points.values()]
+    for node, (x, y) in points.items():
+        name = svg.shortened(tree.names[node], 28)
+        length = svg.text_width(name, 11)
+        for dx, dy in ((7, 0), (-7 - length, 0), (-length / 2, -13), (-length / 2, 13)):
+            left, right, middle = x + dx, x + dx + length, y + dy
+            if 0 < left < width - length and not any(
+                left < end and start < right and abs(middle - at) < 12 for start, end, at in taken
+            ):
+                taken.append((left, right, middle))
+                fill = svg.INK if node in stressed else svg.MUTED
+                yield svg.text(name, left + length / 2, middle, fill=fill, text_anchor="middle")
+                break

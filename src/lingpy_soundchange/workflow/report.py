@@ -1,0 +1,79 @@
+"""One HTML file that shows whatever tables a dataset has."""
+
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..data import CognateSets
+from ..errors import SoundChangeError
+from ..io.graphs import write_export
+from ..io.source import Source
+from ..io.write import MANIFEST
+from ..report.content import Content
+from ..report.document import html_document
+from .etymologies import Etymologies, etymologies, opened, tree_in
+from .inputs import PathArgument
+from .side_files import check_side_file, summary
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    content: Content
+    path: Path
+    figures: tuple[Path, ...]
+
+    def summary(self) -> str:
+        source = self.content.found.source
+        counts = ", ".join(f"{count:,} {name}" for count, name in self.content.counts())
+        lines = [f"{source.name}: {counts}."]
+        if self.figures:
+            lines.append(f"Figures: {', '.join(map(str, self.figures))}")
+        return summary(source, lines, str(self.path))
+
+
+def write_report(
+    dataset: Any,
+    output: str | PathLike[str] = "soundchange-report.html",
+    *,
+    figures: PathArgument = None,
+    clts: PathArgument = None,
+) -> Report:
+    """Report on a dataset or a result. The main figures also go into the folder `figures`."""
+    path = Path(output)
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise SoundChangeError(f"{path} is no name for a web page. End it in .html.")
+    with opened(dataset, clts) as source:
+        check_side_file(source, path)
+        folder = None if figures is None else _made(Path(figures))
+        content = _content(source)
+        page = html_document(content)
+    drawn = (
+        {folder / f"{each.name}.svg": each.svg for each in content.main_figures()} if folder else {}
+    )
+    for target, text in {path: page, **drawn}.items():
+        # Inside a result, the file joins it, and goes when the next run makes it outdated.
+        write_export(target, text, target.parent if (target.parent / MANIFEST).exists() else None)
+    return Report(content, path, tuple(drawn))
+
+
+def _content(source: Source) -> Content:
+    if source.cognates is not None:
+        return Content(etymologies(source, source.cognates), by_concept=False)
+    wordlist = source.wordlist
+    sets = CognateSets.from_labels(wordlist, wordlist.concept, [c.id for c in wordlist.concepts])
+    tree, origin = tree_in(source, sets)
+    rows, unaligned = [""] * len(sets.form), np.zeros(len(sets), bool)
+    return Content(Etymologies(source, sets, tree, origin, rows, {}, unaligned), by_concept=True)
+
+
+def _made(folder: Path) -> Path:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise SoundChangeError(
+            f"Cannot make {folder}: {error.strerror}. Give --figures another folder."
+        ) from None
+    return folder
