@@ -1,4 +1,4 @@
-"""Fitting the scorer's weights to simulated histories. The only part of flow that needs torch."""
+"""Fitting the weights of the contact scorer to simulated histories."""
 
 from collections.abc import Sequence
 from dataclasses import fields, replace
@@ -13,7 +13,7 @@ from .flow_lessons import Lesson
 
 _WIDTH, _MESSAGE = 64, 24
 _BATCH = 4
-_CHANCE_TO_HIDE = {"dates": 0.65, "places": 0.4, "forms": 0.15}
+_CHANCE_TO_HIDE = {"dates": 0.55, "places": 0.4, "forms": 0.15}
 
 
 def train_scorer(lessons: Sequence[Lesson], epochs: int, seed: int = 1) -> dict[str, np.ndarray]:

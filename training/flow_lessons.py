@@ -12,6 +12,9 @@ from lingpy_soundchange.flow.relations import Relations
 from lingpy_soundchange.simulation.scenario import Scenario, simulate_scenario
 from lingpy_soundchange.simulation.settings import Settings
 
+HISTORIES = 1650
+# Further histories of three kinds that chance alone draws too seldom.
+_QUIET, _CLEAN, _COLONIAL = range(1200, 1240), range(1240, 1520), range(1520, HISTORIES)
 FIRST_SEED = 1_000_000  # far from those of tests and benchmarks
 _WORTH_REPORTING = 0.01  # loans per concept
 _FEWEST_LOANS = 3
@@ -25,7 +28,7 @@ class Lesson:
 
 
 def training_scenario(number: int) -> Scenario:
-    """A quarter are as clean as the book's; the rest have some or all of the flaws of real data."""
+    """Most have some or all of the flaws of real data; the rest are as clean as the book's."""
     rng = np.random.default_rng(FIRST_SEED + number)
 
     def between(low: float, high: float) -> float:
@@ -35,7 +38,7 @@ def training_scenario(number: int) -> Scenario:
         return float(rng.uniform(0, high)) if rng.random() < 0.85 else 0.0
 
     settings = Settings(concepts=int(rng.choice([100, 150, 200, 300, 500, 700, 1000, 1000])))
-    if rng.random() > 0.25:
+    if rng.random() > 0.25 and number not in _CLEAN:
         grid = int(rng.integers(6, 18))
         settings = replace(
             settings,
@@ -58,7 +61,17 @@ def training_scenario(number: int) -> Scenario:
             unresolved=up_to(0.6),
             forms=bool(rng.random() < 0.75),
         )
-    if rng.random() < 0.06:
+    if number in _COLONIAL:
+        grid = int(rng.integers(4, 7))
+        settings = replace(
+            settings,
+            grid=grid,
+            families=int(rng.integers(grid, grid**2 // 2)),
+            split_rate=between(0.00003, 0.0003),
+            closing_rate=between(0.0003, 0.002),
+            empires=int(rng.integers(1, 3)),
+        )
+    if rng.random() < 0.06 or number in _QUIET:
         settings = replace(settings, contact_rate=0, empires=0)
     return simulate_scenario(settings, FIRST_SEED + number)
 

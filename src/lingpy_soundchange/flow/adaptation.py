@@ -104,7 +104,8 @@ class Adaptation:
         ratios = np.bincount(self._case, logs, len(copies)) + self._inserted * np.log(_INSERTION)
         for lengths, prior in zip(self._affixes, _AFFIX_PRIOR):
             ratios += learned(0 * lengths, lengths, copies / 4, prior[lengths])
-        return ratios - native[self._first + self._length]
+        # The longest class of suffix stands for all longer ones, which end as native words do.
+        return ratios - native[self._first + self._length] * (self._affixes[1] < _LONGEST_AFFIX)
 
     def _native_logs(self, nativeness: np.ndarray) -> np.ndarray:
         size, weight = self._size, nativeness[self._owner]

@@ -54,7 +54,7 @@ def causal_flow(lexicon: Lexicon, variant: Variant) -> CausalFlow:
     for a, b in skeleton.links():
         if (a, b) not in skeleton.fixed:
             words = overlaps.unexplained(skeleton.graph, a, b, set(range(len(nodes))))
-            weight = words.bit_count() / float(overlaps.shared_concepts[a, b])
+            weight = words.bit_count() / float(lexicon.shared_concepts[nodes[a], nodes[b]])
             heads = [marks[b, a] == ARROW, marks[a, b] == ARROW]
             kind: Kind = "bidirected" if all(heads) else "directed" if any(heads) else "undirected"
             source, target = (b, a) if heads == [True, False] else (a, b)
@@ -71,14 +71,14 @@ def _orient(
 ) -> Marks:
     if variant.direction == "tss":
         return _by_triangles(skeleton, overlaps, hidden_causes=variant.method == "clfi")
-    is_collider = {
+    test = {
         "spc": colliders.by_most_separators(skeleton),
         "ufr": colliders.by_unique_flow(skeleton, overlaps),
         "vci": colliders.by_significance(overlaps),
     }.get(variant.direction, colliders.by_first_separator(skeleton))
     if variant.method == "plfi" or variant.direction == "vpc":
-        return orient_pc(skeleton, is_collider, branches)
-    return orient_rfci(skeleton, is_collider)
+        return orient_pc(skeleton, test, branches)
+    return orient_rfci(skeleton, test)
 
 
 def _by_triangles(skeleton: Skeleton, overlaps: Overlaps, hidden_causes: bool) -> Marks:

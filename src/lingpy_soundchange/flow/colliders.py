@@ -9,7 +9,9 @@ import numpy as np
 from .overlap import Overlaps
 from .skeleton import Skeleton
 
-ColliderTest = Callable[[int, int, int], bool]
+ColliderTest = Callable[[int, int, int], float]
+"""Evidence against a collider at the middle node; below 1, it is taken to be one."""
+
 UFR_THRESHOLD = 0.004
 TSS_THRESHOLD = 0.72
 SIGNIFICANCE = 0.05
@@ -17,15 +19,15 @@ SIGNIFICANCE = 0.05
 
 def by_first_separator(skeleton: Skeleton) -> ColliderTest:
     """Vanilla PC and FCI."""
-    return lambda a, middle, c: middle not in skeleton.separators_of(a, c)[0]
+    return lambda a, middle, c: middle in skeleton.separators_of(a, c)[0]
 
 
 def by_most_separators(skeleton: Skeleton) -> ColliderTest:
     """Stable PC."""
 
-    def test(a: int, middle: int, c: int) -> bool:
+    def test(a: int, middle: int, c: int) -> float:
         separators = skeleton.separators_of(a, c)
-        return 2 * sum(middle in each for each in separators) < len(separators)
+        return 2 * sum(middle in each for each in separators) / len(separators)
 
     return test
 
@@ -38,14 +40,14 @@ def by_unique_flow(skeleton: Skeleton, overlaps: Overlaps) -> ColliderTest:
     def bypassing(a: int, middle: int) -> dict[int, int]:
         return overlaps.carried(skeleton.graph, a, overlaps.shared(a, middle), everyone - {middle})
 
-    def test(a: int, middle: int, c: int) -> bool:
+    def test(a: int, middle: int, c: int) -> float:
         common = overlaps.shared(a, middle) & overlaps.bits[c]
         unique = (common & ~bypassing(a, middle).get(c, 0)).bit_count()
         if not unique:
-            return True
+            return 0.0
         first, second = (pairs[end, middle] / sizes[[end, middle]].min() for end in (a, c))
         of_expected = unique / sizes[[a, middle, c]].min() / (first * second)
-        return bool(of_expected * unique / common.bit_count() < UFR_THRESHOLD)
+        return float(of_expected * unique / common.bit_count() / UFR_THRESHOLD)
 
     return test
 
@@ -53,10 +55,10 @@ def by_unique_flow(skeleton: Skeleton, overlaps: Overlaps) -> ColliderTest:
 def by_significance(overlaps: Overlaps) -> ColliderTest:
     """VCI: the three share less than two independent samples of the middle one would."""
 
-    def test(a: int, middle: int, c: int) -> bool:
+    def test(a: int, middle: int, c: int) -> float:
         common = (overlaps.shared(a, middle) & overlaps.bits[c]).bit_count()
         with_a, size, with_c = overlaps.pairs[middle, [a, middle, c]].tolist()
-        return hypergeometric_cdf(common, with_a, size - with_a, with_c) < SIGNIFICANCE
+        return hypergeometric_cdf(common, with_a, size - with_a, with_c) / SIGNIFICANCE
 
     return test
 

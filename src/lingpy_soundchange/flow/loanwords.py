@@ -4,22 +4,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from ..data import Ragged, Wordlist
 from ..data.ragged import offsets_of, spans
-from ..sounds.distance import feature_distances
 from .adaptation import Adaptation
 from .descent import Descent
+from .likeness import Likeness, best_per_group
 from .links import Link, Loan
 from .mixture import CHANCE
-from .phonotactics import base_letters
 from .relations import Relations
 
 _ROUNDS = 5
 _TRUST_ABOVE = (1.0, 0.9, 0.6, 0.2)  # in a gain at the link's target, at its parent, and so on
-_SAME_SET_ODDS = 3.0
-_TEMPER = 0.8  # the sounds of a word are not as independent as the model takes them to be
+_SAME_SET_ODDS = 6.0
+_TEMPER = 0.85  # the sounds of a word are not as independent as the model takes them to be
 _CONCEPT_PRIOR = 0.6  # loans; the lower, the more one language's loan speaks for another's
 
 
@@ -67,8 +65,7 @@ def find_loans(descent: Descent, wordlist: Wordlist, links: Sequence[Link]) -> l
     total = np.bincount(target, chance).clip(max=1)
     link = np.concatenate([np.full(len(each.word), each.link) for each in transfers])
     source = np.concatenate([each.source for each in transfers])
-    order = np.lexsort((-chance, target))
-    best = order[np.unique(target[order], return_index=True)[1]]
+    best = best_per_group(target, chance)
     holds = [(each.support or 1) * (each.direction_support or 1) for each in links]
     return [
         Loan(int(link[n]), int(target[n]), int(source[n]), float(total[target[n]] * holds[link[n]]))
@@ -116,10 +113,7 @@ class _Cases:
         self.cognateset = np.full(len(wordlist), -1)
         self.cognateset[lexicon.form[::-1]] = lexicon.cognateset[::-1]
         self.has_sounds = wordlist.sounds.lengths > 0
-        self.distances, self.letters = (
-            feature_distances(wordlist.inventory),
-            base_letters(wordlist.inventory),
-        )
+        self.likeness = Likeness(wordlist)
 
     def transfers(self, links: Sequence[Link]) -> Iterator[_Transfer]:
         tree, sounds = self.tree, self.wordlist.sounds
@@ -142,7 +136,7 @@ class _Cases:
                 if by_sound:
                     used, index = np.unique(donors[source], return_inverse=True)
                     adaptation = Adaptation(
-                        sounds.take(forms), sounds.take(used), word, index, self.distances
+                        sounds.take(forms), sounds.take(used), word, index, self.likeness.distances
                     )
                 is_new = self._is_new(link, leaf, forms)
                 yield _Transfer(
@@ -173,28 +167,11 @@ class _Cases:
 
     def _most_alike(self, forms: np.ndarray, donors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """For each form, the donor's word of another meaning that it shares most letters with."""
-        words, size = self.wordlist.sounds.take(np.r_[forms, donors]), self.letters.max() + 1
-        letters, row = self.letters[words.values], words.row_of_value
-        grams, rows = [], []
-        for step in (1, 2):
-            inside = row[step:] == row[:-step]
-            grams.append(
-                ((step - 1) * size + letters[:-step])[inside] * size + letters[step:][inside]
-            )
-            rows.append(row[step:][inside])
-        cells = np.concatenate(rows), np.concatenate(grams)
-        has = csr_array(
-            (np.ones(len(cells[0]), np.float32), cells), shape=(len(words), 2 * size**2)
-        )
-        shared = (has[: len(forms)] @ has[len(forms) :].T).tocoo()
-        word, source = shared.coords
-        concept = self.wordlist.concept
-        keep = (shared.data >= 3) & (concept[forms[word]] != concept[donors[source]])
-        word, source = word[keep], source[keep]
-        order = np.lexsort(
-            (source, words.lengths[len(forms) + source] - 1.2 * shared.data[keep], word)
-        )
-        best = order[np.unique(word[order], return_index=True)[1]]
+        word, source, shared = self.likeness.promising_pairs(forms, donors)
+        differ = self.wordlist.concept[forms[word]] != self.wordlist.concept[donors[source]]
+        word, source = word[differ], source[differ]
+        promise = 1.2 * shared[differ] - self.likeness.lengths[donors[source]]
+        best = best_per_group(word, promise, -source)
         return word[best], source[best]
 
     def _is_new(self, link: Link, leaf: int, forms: np.ndarray) -> np.ndarray:

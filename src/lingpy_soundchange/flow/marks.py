@@ -1,7 +1,10 @@
 """A skeleton whose links have a mark at each end, and the orientation rules of PC."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from itertools import combinations
+from math import inf
+from statistics import fmean
 
 from .colliders import ColliderTest
 from .skeleton import Pair, Skeleton
@@ -47,29 +50,40 @@ class Marks:
         while any(self.update(rule(self)) for rule in rules):
             pass
 
-    def add_colliders(self, is_collider: ColliderTest) -> None:
-        self.update(
-            (end, middle, ARROW)
+    def colliders(self, test: ColliderTest) -> set[Pair]:
+        """The arrows that the unshielded colliders call for."""
+        return {
+            (end, middle)
             for a, middle, c in self.skeleton.unshielded_triples()
-            if CIRCLE in (self[a, middle], self[c, middle]) and is_collider(a, middle, c)
+            if CIRCLE in (self[a, middle], self[c, middle]) and test(a, middle, c) < 1
             for end in (a, c)
-        )
+        }
 
 
 def directed(a: int, b: int) -> list[Change]:
     return [(a, b, ARROW), (b, a, TAIL)]
 
 
-def orient_pc(skeleton: Skeleton, is_collider: ColliderTest, arrows: Iterable[Pair] = ()) -> Marks:
-    """Colliders, then Meek's three rules. Conflicting evidence gives a link two arrowheads."""
-    marks = Marks(skeleton, arrows)
-    marks.add_colliders(is_collider)
-    marks.update((b, a, TAIL) for a, b in marks.with_ends("o>"))
-    marks.propagate([_meek])
-    return marks
+def orient_pc(skeleton: Skeleton, test: ColliderTest, known: Iterable[Pair] = ()) -> Marks:
+    """Colliders, then Meek's three rules.
+
+    Where both directions are called for, PC takes whichever comes first. Here the arrow goes to
+    the end that looks more like a collider, and on a tie to both.
+    """
+    marks, graph, test = Marks(skeleton, known), skeleton.graph, cache(test)
+
+    def against(a: int, b: int) -> float:
+        return fmean([test(a, b, c) for c in sorted(graph[b] - graph[a] - {a})] or [inf])
+
+    arrows = marks.colliders(test)
+    while True:
+        kept = [(a, b) for a, b in arrows if (b, a) not in arrows or against(a, b) <= against(b, a)]
+        marks.update(change for arrow in kept for change in directed(*arrow))
+        if not (arrows := set(_meek(marks))):
+            return marks
 
 
-def _meek(marks: Marks) -> Iterator[Change]:
+def _meek(marks: Marks) -> Iterator[Pair]:
     graph = marks.graph
     for a, b in marks.with_ends("oo"):
         between = [other for other in marks.around(b, ">-") if marks.ends(a, other) == "oo"]
@@ -78,4 +92,4 @@ def _meek(marks: Marks) -> Iterator[Change]:
             or any(marks.ends(other, b) == "->" for other in marks.around(a, "->"))
             or any(second not in graph[first] for first, second in combinations(between, 2))
         ):
-            yield from directed(a, b)
+            yield a, b

@@ -15,6 +15,7 @@ from .lexicon import Lexicon
 from .links import Link, Loan
 from .loanwords import find_loans
 from .options import MAX_BOOTSTRAP, Variant
+from .reunion import reunite
 from .scorer import believe
 from .selection import select_links
 from .skeleton import Pair
@@ -45,7 +46,7 @@ def infer_network(
     samples = (lexicon.resampled(rng) for rng in np.random.default_rng(seed).spawn(bootstrap))
     samples = iter(progress(samples, "Resampling", bootstrap))
     if variant.method == "learned":
-        descent = Descent.of(lexicon)
+        descent = Descent.of(reunite(lexicon, wordlist))
         links = _by_weight(learned_links(descent, wordlist))
         if bootstrap:
             beliefs = [_beliefs_in(links, sample, wordlist) for sample in samples]
@@ -103,7 +104,7 @@ def _keys(link: Link) -> list[tuple[object, ...]]:
 
 
 def _beliefs_in(links: tuple[Link, ...], lexicon: Lexicon, wordlist: Wordlist) -> np.ndarray:
-    evidence = gather_evidence(Descent.of(lexicon), wordlist)
+    evidence = gather_evidence(Descent.of(reunite(lexicon, wordlist)), wordlist)
     beliefs = believe(evidence)
     at = evidence.index(
         *np.array([(link.source, link.target) for link in links], int).reshape(-1, 2).T

@@ -7,8 +7,6 @@ import numpy as np
 
 from .lexicon import Lexicon
 
-THRESHOLD = 0.025
-
 
 def _bit_sets(rows: np.ndarray) -> list[int]:
     return [int.from_bytes(row.tobytes()) for row in np.packbits(rows, axis=1)]
@@ -16,11 +14,10 @@ def _bit_sets(rows: np.ndarray) -> list[int]:
 
 class Overlaps:
     """`present` has the shape (languages, sets). `known` tells whether a language has any word
-    for the concept of a set, and `shared_concepts` counts those for each pair."""
+    for the concept of a set."""
 
-    def __init__(self, present: np.ndarray, known: np.ndarray, shared_concepts: np.ndarray) -> None:
+    def __init__(self, present: np.ndarray, known: np.ndarray) -> None:
         is_shared = present.sum(axis=0) > 1
-        self.shared_concepts = shared_concepts
         self.sizes = present.sum(axis=1)
         self._present = present[:, is_shared]
         # Sets of one language alone matter only for sizes, and would slow every other count.
@@ -30,7 +27,7 @@ class Overlaps:
     @classmethod
     def of(cls, lexicon: Lexicon, present: np.ndarray, nodes: np.ndarray) -> "Overlaps":
         known = lexicon.attested[nodes][:, lexicon.concept_of_set]
-        return cls(present[nodes], known, lexicon.shared_concepts[np.ix_(nodes, nodes)])
+        return cls(present[nodes], known)
 
     def __len__(self) -> int:
         return len(self.bits)
@@ -50,13 +47,20 @@ class Overlaps:
     def shared(self, a: int, b: int) -> int:
         return self.bits[a] & self.bits[b]
 
-    def information(self, a: int, b: int, given: Iterable[int] = ()) -> float:
-        """Normalised conditional mutual information, over the concepts that both attest."""
-        open_sets = self._known[a] & self._known[b]
+    def uncovered(self, a: int, b: int, given: Iterable[int]) -> int:
+        """Conditional mutual information: the number of shared sets that none of `given` has."""
+        sets = self.shared(a, b)
         for other in given:
-            open_sets &= ~self._all_bits[other]
-        left, right = self._all_bits[a] & open_sets, self._all_bits[b] & open_sets
-        return (left & right).bit_count() / max(left.bit_count(), right.bit_count(), 1)
+            sets &= ~self.bits[other]
+        return sets.bit_count()
+
+    def remaining(self, a: int, b: int, given: Iterable[int] = ()) -> int:
+        """What normalises it: the sets outside `given` of the language that has more of them,
+        over the concepts that both attest."""
+        sets = self._known[a] & self._known[b]
+        for other in given:
+            sets &= ~self._all_bits[other]
+        return max((self._all_bits[each] & sets).bit_count() for each in (a, b))
 
     def carried(
         self, graph: list[set[int]], start: int, sets: int, via: set[int]

@@ -1,24 +1,12 @@
 """How well a word fits the sound sequences of its own language, and of another."""
 
-import unicodedata
-
 import numpy as np
 
 from ..data import Ragged
 from ..data.ragged import offsets_of
-from ..sounds import Inventory
 
 _FOLDS = 4
 _SMOOTHING = 8.0
-
-
-def base_letters(inventory: Inventory) -> np.ndarray:
-    """Per sound: a number for its letters without diacritics, which transcribers use unevenly."""
-    letters = [
-        "".join(c for c in unicodedata.normalize("NFD", key) if unicodedata.category(c) in "Ll Lo")
-        for key in inventory.keys[1:]
-    ]
-    return np.append(0, np.unique([each[:2] for each in letters], return_inverse=True)[1] + 1)
 
 
 class Phonotactics:

@@ -6,19 +6,17 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..alignment.counting import others_like
-from ..alignment.pairwise import align_pairs
 from ..data import Ragged, Wordlist
 from ..data.ragged import spans
-from ..sounds.distance import feature_distances
 from .descent import Descent
+from .likeness import Likeness, best_per_group
 from .mixture import chance_rates, compete
-from .phonotactics import Phonotactics, base_letters
+from .phonotactics import Phonotactics
 from .relations import Relations
 
 _FEATURE_COUNT = 23
 _CHANCE_FIT = 0.1
 _BLOCK_PAIRS = 1_000_000
-_GAP_COST = 0.7
 
 
 class _Words:
@@ -30,19 +28,14 @@ class _Words:
         self.node, self.cognateset = lexicon.node[spoken], lexicon.cognateset[spoken]
         self.sounds = wordlist.sounds.take(lexicon.form[spoken])
         self.recent = descent.look_up(descent.recent, self.cognateset, self.node)
-        letter = base_letters(wordlist.inventory)
-        letters = self.sounds.with_values(letter[self.sounds.values])
+        self.likeness, self.form = Likeness(wordlist), lexicon.form[spoken]
+        letters = self.likeness.letters.take(self.form)
         self.phonotactics = Phonotactics(letters, self.node, lexicon.concept[spoken])
         self.own_fit = self.phonotactics.fit(np.arange(len(spoken)), self.node)
         self.kinship = relations.level[relations.ancestor]
-        self._costs = np.sqrt(feature_distances(wordlist.inventory))
-        self._costs[letter[:, None] == letter] *= 0.25
-        self._costs[0, 1:] = self._costs[1:, 0] = _GAP_COST
 
     def align(self, word: np.ndarray, other: np.ndarray) -> tuple[np.ndarray, Ragged]:
-        weights = np.ones(len(self.sounds.values), np.float32)
-        aligned = align_pairs(self.sounds, weights, word, other, self._costs)
-        return 1 - aligned.distance, aligned.partner
+        return self.likeness.align(self.form[word], self.form[other])
 
     def cognate_pairs(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """Each word with each of its cognates in other languages, a block of words at a time."""
@@ -119,8 +112,8 @@ def _count(words: _Words, leaves: np.ndarray, concepts: np.ndarray) -> dict[str,
         closer, farther = _best_matches(
             word, words.kinship[words.node[word], words.node[other]], similarity
         )
-        recent, has_kin, lengths = words.recent[word], closer > 0, words.sounds.lengths
-        strength = (similarity - 0.4) * np.minimum(lengths[word], lengths[other])
+        recent, has_kin = words.recent[word], closer > 0
+        strength = words.likeness.strength(words.form[word], words.form[other], similarity)
         fits_donor = words.phonotactics.fit(word, words.node[other]).clip(-1.5, 1.5)
         fits_recipient = words.own_fit[word].clip(-1.5, 1.5)
         values = {
@@ -172,8 +165,7 @@ def _irregularity(words: _Words, blocks: list[tuple[np.ndarray, ...]]) -> np.nda
     irregularity = np.zeros(len(words.node))
     nearest = []
     for word, other, _ in blocks:
-        order = np.lexsort((-words.kinship[words.node[word], words.node[other]], word))
-        best = order[np.unique(word, return_index=True)[1]]
+        best = best_per_group(word, words.kinship[words.node[word], words.node[other]])
         nearest.append((word[best], other[best]))
     word, other = map(np.concatenate, zip(*nearest))
     partner = words.align(word, other)[1]

@@ -36,13 +36,13 @@ def _separate(skeleton: Skeleton, a: int, b: int, among: Sequence[int]) -> bool:
     return False
 
 
-def orient_rfci(skeleton: Skeleton, is_collider: ColliderTest) -> Marks:
+def orient_rfci(skeleton: Skeleton, test: ColliderTest) -> Marks:
     """A link removed on a discriminating path starts the orientation afresh."""
     while True:
         recheck_triples(skeleton)
         link_count = len(skeleton.links())
         marks = Marks(skeleton)
-        marks.add_colliders(is_collider)
+        marks.update((*arrow, ARROW) for arrow in marks.colliders(test))
         marks.propagate(RULES)
         if len(skeleton.links()) == link_count:
             return marks

@@ -5,17 +5,19 @@ from itertools import chain
 
 import numpy as np
 
-from .overlap import THRESHOLD, Overlaps
+from .overlap import Overlaps
 from .skeleton import Graph, Pair
 
-LONGEST_PATH = 4  # languages between the two ends
+THRESHOLD = 0.025
+ALWAYS_CHANCE = 2  # shared sets; in short lists the threshold alone would be less than one
+LONGEST_PATH = 3  # languages between the two ends
 
 
 class NeighbourSeparation:
     """PC: any neighbours of either language may have the shared sets."""
 
     def __init__(self, overlaps: Overlaps) -> None:
-        self.overlaps = overlaps
+        self.overlaps, self._sizes = overlaps, overlaps.sizes.tolist()
 
     def dependent_pairs(self) -> list[Pair]:
         """The weakest first."""
@@ -25,10 +27,18 @@ class NeighbourSeparation:
         return [(a, b) for a, b in pairs if not self.separates([], a, b, ())]
 
     def separates(self, graph: Graph, a: int, b: int, given: Sequence[int]) -> bool:
-        return (
-            self._uncovered(a, b, given) <= THRESHOLD * self.overlaps.sizes[[a, b]].max()
-            and self.overlaps.information(a, b, given) <= THRESHOLD
-        )
+        left = self.overlaps.uncovered(a, b, given)
+        if left > self._most(a, b):  # spares most tests the slower counts below
+            return False
+        most = max(THRESHOLD * self.overlaps.remaining(a, b, given), ALWAYS_CHANCE)
+        return left <= most and (not given or self._unexplained(graph, a, b, given) <= most)
+
+    def _unexplained(self, graph: Graph, a: int, b: int, given: Sequence[int]) -> int:
+        return self.overlaps.uncovered(a, b, given)
+
+    def _most(self, a: int, b: int) -> float:
+        """No separating set can leave more shared sets unexplained."""
+        return max(THRESHOLD * max(self._sizes[a], self._sizes[b]), ALWAYS_CHANCE)
 
     def candidates(self, graph: Graph, a: int, b: int, size: int) -> Sequence[int] | None:
         pool = self._pool(graph, a, b)
@@ -43,15 +53,9 @@ class NeighbourSeparation:
     def _pool(self, graph: Graph, a: int, b: int) -> set[int]:
         return (graph[a] | graph[b]) - {a, b}
 
-    def _uncovered(self, a: int, b: int, given: Sequence[int] | set[int]) -> int:
-        sets = self.overlaps.shared(a, b)
-        for other in given:
-            sets &= ~self.overlaps.bits[other]
-        return sets.bit_count()
-
     def _by_cover(self, a: int, b: int, pool: set[int]) -> list[int]:
         """Each next language has the most shared sets that those before it lack."""
-        if self._uncovered(a, b, pool) > THRESHOLD * self.overlaps.sizes[[a, b]].max():
+        if self.overlaps.uncovered(a, b, pool) > self._most(a, b):
             return []
         left = self.overlaps.shared(a, b)
         covers = {other: left & self.overlaps.bits[other] for other in sorted(pool)}
@@ -85,17 +89,13 @@ class PathSeparation(NeighbourSeparation):
 class FlowSeparation(NeighbourSeparation):
     """FS: each shared set must be able to travel on a path whose languages all have it."""
 
-    def separates(self, graph: Graph, a: int, b: int, given: Sequence[int]) -> bool:
-        most = THRESHOLD * self.overlaps.shared_concepts[a, b]
-        return self._uncovered(a, b, given) <= most and (
-            not given or self.overlaps.unexplained(graph, a, b, set(given)).bit_count() <= most
-        )
+    def _unexplained(self, graph: Graph, a: int, b: int, given: Sequence[int]) -> int:
+        return self.overlaps.unexplained(graph, a, b, set(given)).bit_count()
 
     def candidates(self, graph: Graph, a: int, b: int, size: int) -> Sequence[int] | None:
         if size == 1:
             return super().candidates(graph, a, b, size)
-        most = THRESHOLD * self.overlaps.shared_concepts[a, b]
-        if self.overlaps.unexplained(graph, a, b, set(range(len(graph)))).bit_count() > most:
+        if self._unexplained(graph, a, b, range(len(graph))) > self._most(a, b):
             return None
         paths = self._paths(graph, a, b, min(size, LONGEST_PATH))
         left, order = self.overlaps.shared(a, b), list[int]()
@@ -109,9 +109,10 @@ class FlowSeparation(NeighbourSeparation):
             )
             left &= ~paths[path]
             order += path
-        if left.bit_count() > most:
+        listed = list(dict.fromkeys(chain(order, *others)))
+        if left.bit_count() > self._most(a, b) or len(listed) < size:
             return None if size >= LONGEST_PATH else []
-        return list(dict.fromkeys(chain(order, *others)))
+        return listed
 
     def _pool(self, graph: Graph, a: int, b: int) -> set[int]:
         return graph[a] & graph[b]

@@ -89,7 +89,7 @@ def find_skeleton(
             candidates = separation.candidates(skeleton.graph, a, b, size)
             if candidates is None:
                 continue
-            found = skeleton.search(a, b, candidates, min(size, len(candidates)))
+            found = skeleton.search(a, b, candidates, size)
             if separators := list(found if all_separators else islice(found, 1)):
                 skeleton.remove(a, b, separators)
             elif size < count - 2:

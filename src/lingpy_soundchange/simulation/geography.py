@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .settings import Settings
+from ..errors import SoundChangeError
+from .settings import MAX_MAP_EVENTS, Settings
 
 Cell = tuple[int, int]
 _STEPS = [(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y]
@@ -48,6 +49,12 @@ def simulate_geography(settings: Settings, rng: np.random.Generator) -> Geograph
         split_rate = settings.split_rate
     if settings.contact_rate is not None:
         contact_rate = settings.contact_rate
+    events_per_year = (split_rate + 4 * contact_rate) * settings.land_cells
+    if events_per_year * settings.years > MAX_MAP_EVENTS:
+        raise SoundChangeError(
+            f"This history could have over {MAX_MAP_EVENTS:,} splits and contacts, the limit. "
+            "Ask for fewer years, a smaller grid, or lower rates."
+        )
     conquests = sorted(settings.years * (1 - 0.3 * rng.random(settings.empires) ** 2 - 0.04))
     events = (world.split, world.meet, world.part)
     while world.now < settings.years:

@@ -5,7 +5,8 @@ from typing import Any
 
 from ..errors import SoundChangeError
 
-MAX_WORD_EVENTS = 20_000_000
+MAX_MAP_EVENTS = 20_000
+MAX_WORD_EVENTS = 10_000_000
 
 
 def _setting(default: float | None, meaning: str, low: float = 0, high: float = 1.0) -> Any:
