@@ -20,7 +20,7 @@ def register(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--threshold",
         type=float,
-        help="the greatest distance, from 0 to 1, at which forms are joined; each method has its own",
+        help="join forms up to this distance, from 0 to 1; 0.5 for learned and 0.45 for iwd",
     )
     add_concepticon(parser)
     cli.add_seed(parser)

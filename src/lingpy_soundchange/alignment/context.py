@@ -6,13 +6,22 @@ import numpy as np
 
 from ..data import Ragged, Wordlist
 from ..data.ragged import offsets_of, spans
+from ..jit import kernel
 from ..sounds import CONSONANT, FEATURES, TONE, VOWEL, Inventory
 from .correspondences import Correspondences
 from .counting import beginnings, identify_words, others_like
-from .information import neighbours, sound_frequency
+from .information import sound_frequency
 
 _MAJOR = [FEATURES.index(name) for name in ("son", "cont", "nas", "lab", "cor", "dorsal", "hi")]
+_IS_VOWEL = 1
 USAGE = 5
+# Where the parts of a row start, after the sound's own description.
+BEFORE = 3 + len(FEATURES) + 1
+AFTER = BEFORE + 3 + len(_MAJOR)
+_FURTHER = AFTER + 3 + len(_MAJOR)
+PLACE = _FURTHER + 4
+REPEATS = PLACE + 18
+INPUTS = REPEATS + 3 + USAGE
 
 
 def usage(wordlist: Wordlist, information: np.ndarray) -> np.ndarray:
@@ -52,6 +61,15 @@ class Words:
         known = usage(wordlist, information)
         return cls(wordlist.inventory, wordlist.sounds, wordlist.morpheme, known)
 
+    @classmethod
+    def without_language(
+        cls, inventory: Inventory, sounds: Ragged, morpheme: np.ndarray
+    ) -> "Words":
+        """Words of which nothing else is known, so that no sound is predictable."""
+        known = np.zeros((len(morpheme), USAGE), np.float32)
+        known[:, :2] = 0.95, 1.1
+        return cls(inventory, sounds, morpheme, known)
+
     @property
     def information(self) -> np.ndarray:
         return np.ascontiguousarray(self.usage[:, 0])
@@ -77,29 +95,52 @@ def describe_sounds(inventory: Inventory, found: Correspondences) -> np.ndarray:
 
 
 def describe_tokens(words: Words, sounds: np.ndarray) -> np.ndarray:
-    """One row per sound of `words`, given the rows of `describe_sounds`."""
-    ragged, values = words.sounds, words.sounds.values
-    row, at = ragged.row_of_value, np.arange(len(values))
-    start, last = ragged.offsets[row], ragged.offsets[row + 1] - 1
-    before, after = neighbours(ragged, -1), neighbours(ragged, 1)
-    vowels = np.append(0, np.cumsum(words.inventory.kinds[values] == VOWEL))
-    vowels_before, vowels_after = vowels[at] - vowels[start], vowels[last + 1] - vowels[at + 1]
-    morpheme = words.morpheme
-    place = [
-        *(distance == step for distance in (at - start, last - at) for step in (0, 1, 2)),
-        *(count > step for count in (vowels_before, vowels_after) for step in (0, 1, 2)),
-        at - start == vowels_before,  # no consonant precedes
-        np.log(last - start + 1) - 1.5,
-        morpheme != morpheme[np.maximum(at - 1, start)],
-        morpheme != morpheme[np.minimum(at + 1, last)],
-        morpheme != morpheme[start],
-        morpheme != morpheme[last],
-        values == before,
-        values == after,
-        others_like(row, values, after) + others_like(row, before, values) > 0,  # reduplication
-    ]
-    major = np.ascontiguousarray(sounds[:, : 3 + len(_MAJOR)])
-    kind = np.ascontiguousarray(sounds[:, :2])
-    near = [major.take(before, 0), major.take(after, 0)]
-    near += [kind.take(neighbours(ragged, step), 0) for step in (-2, 2)]
-    return np.hstack([sounds.take(values, 0), *near, np.array(place, np.float32).T, words.usage])
+    """One row of INPUTS per sound of `words`, given the rows of `describe_sounds`."""
+    ragged = words.sounds
+    return _describe(ragged.values, ragged.offsets, words.morpheme, words.usage, sounds)
+
+
+@kernel
+def _describe(
+    values: np.ndarray,
+    offsets: np.ndarray,
+    morpheme: np.ndarray,
+    known: np.ndarray,
+    sounds: np.ndarray,
+) -> np.ndarray:
+    rows = np.zeros((len(values), INPUTS), np.float32)
+    for word in range(len(offsets) - 1):
+        start, last = offsets[word], offsets[word + 1] - 1
+        vowels_before = vowels_after = 0.0
+        for at in range(start, last + 1):
+            vowels_after += sounds[values[at], _IS_VOWEL]
+        for at in range(start, last + 1):
+            row, sound = rows[at], values[at]
+            before, after = values[at - 1] if at > start else 0, values[at + 1] if at < last else 0
+            vowels_after -= sounds[sound, _IS_VOWEL]
+            for k in range(BEFORE):
+                row[k] = sounds[sound, k]
+            for k in range(AFTER - BEFORE):
+                row[BEFORE + k], row[AFTER + k] = sounds[before, k], sounds[after, k]
+            for k in range(2):
+                row[_FURTHER + k] = sounds[values[at - 2], k] if at - 2 >= start else 0
+                row[_FURTHER + 2 + k] = sounds[values[at + 2], k] if at + 2 <= last else 0
+            place = row[PLACE:]
+            for step in range(3):
+                place[step], place[3 + step] = at - start == step, last - at == step
+                place[6 + step], place[9 + step] = vowels_before > step, vowels_after > step
+            place[12] = at - start == vowels_before  # no consonant precedes
+            place[13] = np.log(last - start + 1) - 1.5
+            place[14] = morpheme[at] != morpheme[max(at - 1, start)]
+            place[15] = morpheme[at] != morpheme[min(at + 1, last)]
+            place[16], place[17] = morpheme[at] != morpheme[start], morpheme[at] != morpheme[last]
+            row[REPEATS], row[REPEATS + 1] = sound == before, sound == after
+            for other in range(start, last + 1):  # reduplication
+                if other != at and values[other] == sound:
+                    same_before = other > start and values[other - 1] == before
+                    if same_before or (other < last and values[other + 1] == after):
+                        row[REPEATS + 2] = 1
+            for k in range(USAGE):
+                row[INPUTS - USAGE + k] = known[at, k]
+            vowels_before += sounds[sound, _IS_VOWEL]
+    return rows

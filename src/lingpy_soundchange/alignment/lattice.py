@@ -35,12 +35,20 @@ def workspace(size: int) -> np.ndarray:
 
 @fast_kernel
 def forward(lattice: Lattice, one: int, other: int, work: np.ndarray) -> float:
-    """The total weight of all alignments."""
+    """The total weight of all alignments, with scores flattened if a float could not hold it."""
+    scale = 1.0
+    while True:
+        total = _forward(lattice, one, other, work, np.float32(scale))
+        if total < 1e250 or scale < 0.01:
+            return total
+        scale *= 0.7
+
+
+@fast_kernel
+def _forward(lattice: Lattice, one: int, other: int, work: np.ndarray, scale: float) -> float:
     sounds, offsets, vectors, factors, scores = lattice
     a, b = offsets[one], offsets[other]
     n, m = offsets[one + 1] - a, offsets[other + 1] - b
-    # Flatter scores keep the product over a very long word within a float's range.
-    scale = np.float32(min(1.0, (560 - 0.7 * (n + m)) / (MAX_SCORE * min(n, m))))
     for i in range(n):
         for j in range(m):
             score = vectors[a + i, BIAS] + vectors[b + j, BIAS]

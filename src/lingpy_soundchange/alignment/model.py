@@ -1,6 +1,6 @@
 """Trained scores that turn words into a lattice."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -9,10 +9,10 @@ import numpy as np
 
 from ..jit import chunks, kernel, parallel_map
 from ..sounds import Inventory
-from ..sounds.distance import feature_distances
 from .context import Words, describe_sounds, describe_tokens
 from .correspondences import Correspondences
 from .lattice import BEFORE_GAP, BIAS, FIRST, INFORMATION, LAST, Lattice
+from .likeness import likenesses
 from .network import Network, read_weights
 
 # The outputs of the network after the embedding and BIAS.
@@ -23,48 +23,56 @@ _WORDS_AT_ONCE = 2_000
 @dataclass(frozen=True, eq=False)
 class PairModel:
     network: Network
-    mixture: np.ndarray  # the weights of the three `sound_scores`
+    mixture: np.ndarray  # the weights of the `likenesses`
 
     @classmethod
-    def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> "PairModel":
-        return cls(Network.from_arrays(arrays, "sounds"), arrays["mixture"])
+    def from_arrays(cls, arrays: Mapping[str, np.ndarray], name: str) -> "PairModel":
+        return cls(Network.from_arrays(arrays, name), arrays[f"{name}.mixture"])
 
-    def arrays(self) -> dict[str, np.ndarray]:
-        return self.network.arrays("sounds") | {"mixture": self.mixture}
+    def arrays(self, name: str) -> dict[str, np.ndarray]:
+        return self.network.arrays(name) | {f"{name}.mixture": self.mixture}
 
-    def lattice(self, words: Words, found: Correspondences) -> tuple[Lattice, np.ndarray]:
+    def scoring(self, inventory: Inventory, found: Correspondences) -> "Scoring":
+        scores = mixed_scores(likenesses(inventory, found), self.mixture)
+        return Scoring(self.network, describe_sounds(inventory, found), scores)
+
+
+@dataclass(frozen=True, eq=False)
+class Scoring:
+    """A model made ready for the sounds of one inventory."""
+
+    network: Network
+    sounds: np.ndarray  # as `describe_sounds` gives them
+    scores: np.ndarray  # as `Lattice.scores`
+
+    def lattice(self, words: Words) -> tuple[Lattice, np.ndarray]:
         """The lattice, and per word what it adds to the log-odds of any pair that it is in."""
-        sounds, offsets = describe_sounds(words.inventory, found), words.sounds.offsets
-        outputs = np.empty((offsets[-1], OUTPUTS), np.float32)
+        offsets = words.sounds.offsets
 
         def encode(span: tuple[int, int]) -> None:
-            inputs = describe_tokens(words.take(np.arange(*span)), sounds)
+            inputs = describe_tokens(words.take(np.arange(*span)), self.sounds)
             outputs[offsets[span[0]] : offsets[span[1]]] = self.network(inputs)
 
         if len(words.sounds) > _WORDS_AT_ONCE:
+            outputs = np.empty((offsets[-1], OUTPUTS), np.float32)
             parallel_map(encode, chunks(len(words.sounds), _WORDS_AT_ONCE))
         else:
-            outputs = self.network(describe_tokens(words, sounds))
-        scores = mixed_scores(sound_scores(words.inventory, found), self.mixture)
-        return lattice_of(words.sounds.values, offsets, words.information, outputs, scores)
+            outputs = self.network(describe_tokens(words, self.sounds))
+        return lattice_of(words.sounds.values, offsets, words.information, outputs, self.scores)
 
 
 @cache
 def shipped_aligner() -> PairModel:
-    return PairModel.from_arrays(read_weights(Path(__file__).with_name("aligner.npz")))
+    return PairModel.from_arrays(read_weights(Path(__file__).with_name("aligner.npz")), "pairs")
 
 
-def sound_scores(inventory: Inventory, found: Correspondences) -> np.ndarray:
-    """Shape (sounds, sounds, 3): identity, likeness of features, and IWSA's similarity."""
-    scores = [np.eye(len(inventory)), 0.5 - feature_distances(inventory), 0.5 - found.distances]
-    return np.stack(scores, axis=2, dtype=np.float32)
-
-
-def mixed_scores(scores: np.ndarray, mixture: np.ndarray) -> np.ndarray:
+def mixed_scores(tables: Iterable[np.ndarray], mixture: np.ndarray) -> np.ndarray:
     """As `Lattice.scores`. Sounds that never align stay apart whatever the mixture."""
-    mixed = scores[..., 1:] * mixture[1:]
-    mixed[..., 0] += scores[..., 0] * mixture[0]
-    mixed[scores[..., 2] < -1] = (-1e6, 0)
+    tables = iter(tables)
+    plain = sum(weight * table for weight, table in zip(mixture[:-1], tables))
+    weighted = next(tables)
+    mixed = np.stack([plain, mixture[-1] * weighted], axis=2, dtype=np.float32)
+    mixed[weighted < -1] = (-1e6, 0)
     return mixed
 
 

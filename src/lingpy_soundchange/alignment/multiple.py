@@ -1,47 +1,77 @@
 """Multiple alignment of groups of distinct words, of any size."""
 
+from dataclasses import dataclass
+from itertools import pairwise
+
 import numpy as np
 
-from ..data.ragged import offsets_of, spans
-from ..jit import kernel
-from .lattice import Lattice, posteriors, workspace
+from ..data.ragged import spans
+from ..jit import chunks, kernel, parallel_map
+from ..sounds import Inventory
+from ..sounds.distance import feature_distances
+from .context import Words
+from .correspondences import Correspondences
+from .lattice import Lattice, workspace
+from .model import PairModel, Scoring
 from .pairwise import longest_word
-from .tcoffee import align_library, best_path, extended_library, primary_library
+from .tcoffee import Sounds, align_all, best_path, gain_of, matches
 
 CORE_WORDS = 40
 CORE_SOUNDS = 2_000  # the library is quadratic in these
-LEAST_SUPPORT = 0.15
-CONSISTENCY = 0.2
 _KINDS = 5
+_SLOTS = 2**16  # room between two columns of the core for any run of further sounds
+_GROUPS_AT_ONCE = 200
 
 
-def align_group(lattice: Lattice, kinds: np.ndarray, start: int, counts: np.ndarray) -> np.ndarray:
-    """The columns of the distinct words from `start` on, which occur `counts` times each.
+@dataclass(frozen=True, eq=False)
+class Aligner:
+    scoring: Scoring
+    sounds: Sounds
 
-    A core of them is aligned in full. Each further word is then fitted to the core alone, so
-    that time grows with the number of words and not with its square.
+    @classmethod
+    def of(cls, model: PairModel, inventory: Inventory, found: Correspondences) -> "Aligner":
+        sounds = Sounds(inventory.kinds, feature_distances(inventory).astype(np.float32))
+        return cls(model.scoring(inventory, found), sounds)
+
+    def columns(self, words: Words, bounds: list[int], counts: np.ndarray) -> np.ndarray:
+        """Per sound: its column. Group `g` is the words from `bounds[g]` to `bounds[g + 1]`.
+
+        Words have sounds, differ within their group, and stand for `counts` members each.
+        """
+        lattice, offsets = self.scoring.lattice(words)[0], words.sounds.offsets
+        columns = np.empty(offsets[-1], np.int32)
+
+        def align(span: tuple[int, int]) -> None:
+            for start, stop in pairwise(bounds[span[0] : span[1] + 1]):
+                found = _align_group(lattice, self.sounds, start, counts[start:stop])
+                columns[offsets[start] : offsets[stop]] = found
+
+        if len(bounds) > _GROUPS_AT_ONCE:
+            parallel_map(align, chunks(len(bounds) - 1, _GROUPS_AT_ONCE), "Aligning")
+        else:
+            align((0, len(bounds) - 1))
+        return columns
+
+
+def _align_group(lattice: Lattice, sounds: Sounds, start: int, counts: np.ndarray) -> np.ndarray:
+    """A core is aligned in full. Each further word is then fitted to the core alone, so that
+    time grows with the number of words and not with its square.
     """
     offsets = lattice.offsets[start : start + len(counts) + 1]
-    if len(counts) == 1:
-        return np.arange(offsets[1] - offsets[0])
-    if len(counts) <= CORE_WORDS and offsets[-1] - offsets[0] <= CORE_SOUNDS:
-        return _align_core(lattice, np.arange(start, start + len(counts)), offsets - offsets[0])
+    size, words = offsets[-1] - offsets[0], np.arange(start, start + len(counts), dtype=np.int32)
+    if len(words) < 2:
+        return np.arange(size)
+    if len(words) <= CORE_WORDS and size <= CORE_SOUNDS:
+        return align_all(lattice, sounds, words)
     lengths = np.diff(offsets)
     core = _choose_core(counts, lengths)
-    rest = np.delete(np.arange(len(counts)), core)
-    known = _align_core(lattice, core + start, offsets_of(lengths[core]))
-    slots = _fit_to_core(lattice, kinds, core + start, known, rest + start, LEAST_SUPPORT)
-    places = np.empty(offsets[-1] - offsets[0], np.int64)
-    places[spans(offsets[core] - offsets[0], lengths[core])] = _slot_of_column(known)
-    places[spans(offsets[rest] - offsets[0], lengths[rest])] = slots
-    return np.unique(places, return_inverse=True)[1]
-
-
-def _align_core(lattice: Lattice, words: np.ndarray, bounds: np.ndarray) -> np.ndarray:
-    library = primary_library(lattice, words, bounds)
-    if len(words) > 2:
-        library = extended_library(library, len(words), CONSISTENCY)
-    return align_library(library, bounds, LEAST_SUPPORT)
+    rest = np.delete(np.arange(len(words)), core)
+    known = align_all(lattice, sounds, words[core])
+    slots = np.empty(size, np.int64)
+    slots[spans(offsets[core] - offsets[0], lengths[core])] = (known + 1) * _SLOTS
+    fitted = _fit_to_core(lattice, sounds, words[core], known, words[rest])
+    slots[spans(offsets[rest] - offsets[0], lengths[rest])] = fitted
+    return np.unique(slots, return_inverse=True)[1]
 
 
 def _choose_core(counts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
@@ -54,19 +84,8 @@ def _choose_core(counts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def _slot_of_column(column: np.ndarray | int) -> np.ndarray | int:
-    """Slots leave room between the core's columns for any run of further sounds."""
-    return (column + 1) * 2**16
-
-
-@kernel
 def _fit_to_core(
-    lattice: Lattice,
-    kinds: np.ndarray,
-    core: np.ndarray,
-    columns: np.ndarray,
-    words: np.ndarray,
-    least: float,
+    lattice: Lattice, sounds: Sounds, core: np.ndarray, columns: np.ndarray, words: np.ndarray
 ) -> np.ndarray:
     """The slot of each sound of `words`: a column of the core, or a place beside one.
 
@@ -85,10 +104,11 @@ def _fit_to_core(
         start, size = offsets[word], offsets[word + 1] - offsets[word]
         gain, at = np.zeros((size, width)), 0
         for other in core:
-            posteriors(lattice, word, other, work, match)
+            alike = matches(lattice, sounds, word, other, work, match)
             for j in range(offsets[other + 1] - offsets[other]):
                 for i in range(size):
-                    gain[i, columns[at]] += match[i, j] - least
+                    x, y = lattice.sounds[start + i], lattice.sounds[offsets[other] + j]
+                    gain[i, columns[at]] += gain_of(sounds, x, y, match[i, j], alike)
                 at += 1
         best_path(gain, mine, theirs)
         column, anchor = 0, -1
@@ -96,15 +116,15 @@ def _fit_to_core(
             while column < width - 1 and theirs[column] < mine[i]:
                 column += 1
             if theirs[column] == mine[i]:
-                slots[done + i] = _slot_of_column(column)
+                slots[done + i] = (column + 1) * _SLOTS
                 anchor = i if anchor < 0 else anchor
             elif anchor >= 0 or i == size - 1:
-                slots[done + i] = slots[done + i - 1] if anchor >= 0 else _slot_of_column(width)
+                slots[done + i] = slots[done + i - 1] if anchor >= 0 else width * _SLOTS
                 anchor = i if anchor < 0 else anchor
-                kind = kinds[lattice.sounds[start + i]]
+                kind = sounds.kinds[lattice.sounds[start + i]]
                 slots[done + i] += 1 + (kind - slots[done + i] - 1) % _KINDS
         for i in range(anchor - 1, -1, -1):
-            kind = kinds[lattice.sounds[start + i]]
+            kind = sounds.kinds[lattice.sounds[start + i]]
             slots[done + i] = slots[done + i + 1] - 1 - (slots[done + i + 1] - 1 - kind) % _KINDS
         done += size
     return slots

@@ -4,23 +4,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..data import Alignments, CognateSets, Ragged, Wordlist
+from ..data import Alignments, CognateSets, Wordlist
 from ..data.ragged import offsets_of
 from ..errors import SoundChangeError
-from ..jit import chunks, parallel_map
 from ..limits import MAX_SET_WORDS
 from .context import Words
 from .correspondences import Correspondences, feature_correspondences, global_correspondences
 from .counting import first_occurrences, identify_words
 from .information import information_content
 from .model import PairModel, shipped_aligner
-from .multiple import align_group
+from .multiple import Aligner
 from .sampling import pairs_within
 
 _SAMPLE = 30_000
 _ENOUGH_PAIRS = 200  # fewer would teach less than they mislead
 _PERMUTATIONS = 2
-_SETS_AT_ONCE = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,25 +51,6 @@ class Problem:
         bounds = offsets_of(np.bincount(group[distinct], minlength=len(sets)))
         return cls(words.take(distinct), bounds, word, found)
 
-    def solve(self, model: PairModel) -> Ragged:
-        """Per distinct word: the columns of its sounds."""
-        lattice, _ = model.lattice(self.words, self.found)
-        bounds, offsets = self.bounds.tolist(), self.words.sounds.offsets
-        counts, kinds = np.bincount(self.word), self.words.inventory.kinds
-        columns = np.empty(offsets[-1], np.int32)
-
-        def align(span: tuple[int, int]) -> None:
-            for start, stop in zip(bounds[span[0] : span[1]], bounds[span[0] + 1 : span[1] + 1]):
-                if stop > start:
-                    found = align_group(lattice, kinds, start, counts[start:stop])
-                    columns[offsets[start] : offsets[stop]] = found
-
-        if len(bounds) > _SETS_AT_ONCE:
-            parallel_map(align, chunks(len(bounds) - 1, _SETS_AT_ONCE), "Aligning")
-        else:
-            align((0, len(bounds) - 1))
-        return Ragged(columns, offsets)
-
 
 def align_sets(
     wordlist: Wordlist, sets: CognateSets, *, seed: int = 1, model: PairModel | None = None
@@ -86,7 +65,9 @@ def align_sets(
     if not len(words.values):
         return Alignments(sets.offsets, words, np.zeros(0, np.int32), widths)
     problem = Problem.of(wordlist, sets, seed)
-    columns = problem.solve(model or shipped_aligner()).take(problem.word)
+    aligner = Aligner.of(model or shipped_aligner(), wordlist.inventory, problem.found)
+    found = aligner.columns(problem.words, problem.bounds.tolist(), np.bincount(problem.word))
+    columns = problem.words.sounds.with_values(found).take(problem.word)
     spoken = words.lengths > 0
     np.maximum.at(widths, sets.set_index[spoken], columns.values[columns.offsets[1:] - 1] + 1)
     return Alignments(sets.offsets, words, columns.values, widths)

@@ -6,6 +6,15 @@ import numpy as np
 
 from ..alignment.linkage import average_linkage
 
+CLUSTERINGS = ("upgma", "infomap")
+
+
+def clusters(distances: np.ndarray, clustering: str, threshold: float, seed: int) -> np.ndarray:
+    """A label per form. Distances are NaN where two forms were not compared."""
+    if clustering == "infomap":
+        return infomap(distances, threshold, seed)
+    return flat_upgma(distances, threshold)
+
 
 def flat_upgma(distances: np.ndarray, threshold: float) -> np.ndarray:
     """A label per form. Clusters join while their mean distance is at most `threshold`."""

@@ -5,14 +5,13 @@ import numpy as np
 from ..alignment.counting import identify
 from ..data import CognateSets, Wordlist
 from ..errors import SoundChangeError
-from .clustering import flat_upgma, infomap
+from .clustering import CLUSTERINGS, clusters
 from .comparisons import Comparisons
 from .scorer import shipped_scorer
 from .weighted_distance import weighted_distances
 
 THRESHOLDS = {"learned": 0.5, "iwd": 0.45}
 DEFAULT_METHOD = "learned"
-CLUSTERINGS = ("upgma", "infomap")
 
 
 def detect(
@@ -66,10 +65,7 @@ def cluster(
     labels, count = np.full(len(wordlist), -1), 0
     for concept in np.flatnonzero(comparisons.forms.lengths).tolist():
         matrix = comparisons.matrix(concept, distances)
-        if clustering == "infomap":
-            found = identify(infomap(matrix, threshold, seed))
-        else:
-            found = identify(flat_upgma(matrix, threshold))
+        found = identify(clusters(matrix, clustering, threshold, seed))
         labels[comparisons.forms[concept]] = count + found
         count += found.max() + 1
     return CognateSets.from_labels(wordlist, labels, [str(n + 1) for n in range(count)])

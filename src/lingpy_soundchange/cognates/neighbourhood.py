@@ -6,12 +6,13 @@ if their circles are alike, are found in related languages, and seldom meet in o
 
 import numpy as np
 
-from ..jit import fast_kernel, kernel
+from ..jit import fast_kernel, kernel, lean_kernel
 
 # Planes of a concept's matrix, each 0 where two words were not compared.
 _COMPARED, _PROBABILITY, _LOG_ODDS, _KINSHIP, _SAME_LANGUAGE, _PLANES = range(6)
 _OF_PAIR, _OF_SIDE = 13, 8
 MEASURES = _OF_PAIR + 2 * _OF_SIDE
+SHARES = (_PROBABILITY, _KINSHIP, 6, 8, _OF_PAIR + 2, _OF_PAIR + _OF_SIDE + 2)  # these columns
 _OUTSIDE_CIRCLE = 0.02
 
 
@@ -87,7 +88,7 @@ def measure_neighbourhoods(
                 excess / count,
                 np.log(np.float32(min(size, 100))),
             )
-            row[11], row[12] = _best_bridge(planes, order, i, j, width), words[i, 0] / words[j, 0]
+            row[11], row[12] = _best_bridge(order, i, j, width), words[i, 0] / words[j, 0]
             for side in range(2):
                 at = _OF_PAIR + side * _OF_SIDE
                 _from_one_side(planes[i], by_circle[i], by_kin[i], speaker, j, width, row[at:])
@@ -123,8 +124,8 @@ def _between_circles(sums: np.ndarray, circle: np.ndarray, width: int, out: np.n
     out[0], out[1], out[2], out[3], out[4] = a, b, c, d, e
 
 
-@kernel
-def _best_bridge(planes: np.ndarray, order: np.ndarray, i: int, j: int, width: int) -> float:
+@lean_kernel
+def _best_bridge(order: np.ndarray, i: int, j: int, width: int) -> float:
     """The weaker link of the best path through a third word."""
     one, other = order[i, width : 2 * width], order[j, width : 2 * width]
     best = np.int32(0)
@@ -133,7 +134,7 @@ def _best_bridge(planes: np.ndarray, order: np.ndarray, i: int, j: int, width: i
     return np.int32(best).view(np.float32)
 
 
-@kernel
+@lean_kernel
 def _from_one_side(
     planes: np.ndarray,
     by_circle: np.ndarray,

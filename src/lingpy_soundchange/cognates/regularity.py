@@ -5,7 +5,7 @@ import numpy as np
 from ..alignment.lattice import INFORMATION, Lattice, posteriors, workspace
 from ..alignment.lexicon import Lexicon
 from ..alignment.pairwise import combined_information, longest_word
-from ..jit import kernel, parallel_map
+from ..jit import kernel, lean_kernel, parallel_map
 from ..sounds import CONSONANT, VOWEL
 from .comparisons import Comparisons, batches
 
@@ -160,7 +160,7 @@ def _prior_counts(
     return prior
 
 
-@kernel
+@lean_kernel
 def _tally(
     lattice: Lattice,
     local: np.ndarray,
@@ -185,7 +185,7 @@ def _tally(
         counts[local[a], -1] += mine
 
 
-@kernel
+@lean_kernel
 def _log_odds(
     offsets: np.ndarray,
     local: np.ndarray,
@@ -217,7 +217,7 @@ def _log_odds(
             out[2, i + 1, j + 1] = seen
 
 
-@kernel
+@lean_kernel
 def _measure(
     lattice: Lattice,
     kinds: np.ndarray,

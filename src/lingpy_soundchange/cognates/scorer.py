@@ -1,10 +1,10 @@
 """The probability that two words are cognate, by networks trained across families.
 
-A trained alignment model gives each pair its first log-odds. Each further stage revises them
+Two trained alignment models give each pair its first log-odds. Each further stage revises them
 in view of the pair's neighbourhood, and from the second stage on of regular correspondences.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -18,14 +18,15 @@ from ..alignment.model import PairModel
 from ..alignment.network import Network, read_weights
 from ..alignment.pairwise import align_pairs
 from ..data import Wordlist
-from ..jit import chunks, kernel, parallel_map
+from ..jit import chunks, lean_kernel, parallel_map
 from . import neighbourhood
 from .comparisons import Comparisons, batches
 from .regularity import regularity
 
 _PAIRS_AT_ONCE = 20_000
 _OF_WORD = 4
-_OF_PAIR = 4 + 2 * _OF_WORD
+_DERIVED = 2 + 2 * _OF_WORD + len(neighbourhood.SHARES)
+_SURE = 20  # log-odds
 
 
 def quick_lexicon(wordlist: Wordlist, seed: int) -> Lexicon:
@@ -37,34 +38,38 @@ def quick_lexicon(wordlist: Wordlist, seed: int) -> Lexicon:
 class Evidence:
     """What is known of the compared pairs. Each stage replaces `log_odds`."""
 
-    def __init__(self, lexicon: Lexicon, comparisons: Comparisons, model: PairModel) -> None:
+    def __init__(
+        self, lexicon: Lexicon, comparisons: Comparisons, models: Sequence[PairModel]
+    ) -> None:
         self.lexicon, self.comparisons = lexicon, comparisons
-        wordlist, words = lexicon.wordlist, lexicon.wordlist.sounds
-        self.lattice, bias = model.lattice(Words.of(wordlist, lexicon.information), lexicon.overall)
+        wordlist, sounds = lexicon.wordlist, lexicon.wordlist.sounds
+        words = Words.of(wordlist, lexicon.information)
+        lattices = [
+            model.scoring(wordlist.inventory, lexicon.overall).lattice(words) for model in models
+        ]
+        self.lattice = lattices[0][0]
 
         def likeness(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-            return np.clip(
-                log_totals(self.lattice, first, second) + bias[first] + bias[second], -20, 20
-            )
+            each = [
+                log_totals(x, first, second) + bias[first] + bias[second] for x, bias in lattices
+            ]
+            return np.clip(each, -_SURE, _SURE).T
 
         def compare(span: tuple[int, int]) -> None:
             pairs = comparisons.first[slice(*span)], comparisons.second[slice(*span)]
-            aligned = align_pairs(words, lexicon.information, *pairs, lexicon.overall.distances)
-            self.likeness[slice(*span)] = likeness(*pairs)
-            self.distance[slice(*span)] = aligned.distance
+            aligned = align_pairs(sounds, lexicon.information, *pairs, lexicon.overall.distances)
+            self.of_pair[slice(*span)] = np.column_stack([aligned.distance, likeness(*pairs)])
 
-        self.likeness, self.distance = np.empty((2, len(comparisons)), np.float32)
+        self.of_pair = np.empty((len(comparisons), 1 + len(models)), np.float32)
         parallel_map(compare, chunks(len(comparisons), _PAIRS_AT_ONCE), "Comparing words")
         spoken = comparisons.forms.values
+        information = np.bincount(sounds.row_of_value, lexicon.information, len(sounds))
         self.of_word = np.zeros((len(wordlist), _OF_WORD), np.float32)
-        self.of_word[spoken, 0] = likeness(spoken, spoken)
-        self.of_word[:, 1] = np.log1p(words.lengths)
-        self.of_word[:, 2] = np.log1p(
-            np.bincount(words.row_of_value, lexicon.information, len(words))
-        )
-        self.of_word[spoken, 3] = wordlist.morpheme[words.offsets[spoken + 1] - 1] > 0
+        self.of_word[spoken, 0] = likeness(spoken, spoken).mean(1)
+        self.of_word[:, 1], self.of_word[:, 2] = np.log1p(sounds.lengths), np.log1p(information)
+        self.of_word[spoken, 3] = wordlist.morpheme[sounds.offsets[spoken + 1] - 1] > 0
         self.regularity = np.empty((len(comparisons), 0), np.float32)
-        self._believe(self.likeness)
+        self._believe(self.of_pair[:, 1:].mean(1))
 
     @property
     def probability(self) -> np.ndarray:
@@ -87,7 +92,7 @@ class Evidence:
         compared, bounds = self.comparisons, slice(concepts[0], concepts[1] + 1)
         offsets = compared.offsets[bounds]
         part = slice(offsets[0], offsets[-1])
-        width = neighbourhood.MEASURES + _OF_PAIR + self.regularity.shape[1]
+        width = neighbourhood.MEASURES + _DERIVED + self.of_pair.shape[1] + self.regularity.shape[1]
         rows = np.empty((offsets[-1] - offsets[0], width), np.float32)
         neighbourhood.measure_neighbourhoods(
             (compared.forms.values, compared.forms.offsets[bounds]),
@@ -97,7 +102,7 @@ class Evidence:
             self.kinship,
             rows,
         )
-        of_pair = self.likeness[part], self.distance[part], self.regularity[part]
+        of_pair = self.of_pair[part], self.regularity[part]
         _describe_pairs(compared.first[part], compared.second[part], self.of_word, *of_pair, rows)
         return rows
 
@@ -110,25 +115,25 @@ class Evidence:
             ]
 
         parallel_map(score, batches(offsets, _PAIRS_AT_ONCE), "Weighing evidence")
-        self._believe(np.clip(revised, -20, 20))
+        self._believe(np.clip(revised, -_SURE, _SURE))
 
 
 @dataclass(frozen=True, eq=False)
 class CognateScorer:
-    pairs: PairModel
+    pairs: tuple[PairModel, ...]
     stages: tuple[Network, ...]
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> "CognateScorer":
-        names = sorted({key.partition(".")[0] for key in arrays if key.startswith("stage")})
-        stages = tuple(Network.from_arrays(arrays, name) for name in names)
-        return cls(PairModel.from_arrays(arrays), stages)
+        names = sorted({key.partition(".")[0] for key in arrays})
+        pairs = (PairModel.from_arrays(arrays, name) for name in names if name.startswith("pairs"))
+        stages = (Network.from_arrays(arrays, name) for name in names if name.startswith("stage"))
+        return cls(tuple(pairs), tuple(stages))
 
     def arrays(self) -> dict[str, np.ndarray]:
-        arrays = self.pairs.arrays()
-        for number, stage in enumerate(self.stages):
-            arrays |= stage.arrays(f"stage{number}")
-        return arrays
+        named = [model.arrays(f"pairs{number}") for number, model in enumerate(self.pairs)]
+        named += [stage.arrays(f"stage{number}") for number, stage in enumerate(self.stages)]
+        return {key: array for arrays in named for key, array in arrays.items()}
 
     def probabilities(self, wordlist: Wordlist, comparisons: Comparisons, seed: int) -> np.ndarray:
         evidence = Evidence(quick_lexicon(wordlist, seed), comparisons, self.pairs)
@@ -144,23 +149,27 @@ def shipped_scorer() -> CognateScorer:
     return CognateScorer.from_arrays(read_weights(Path(__file__).with_name("scorer.npz")))
 
 
-@kernel
+@lean_kernel
 def _describe_pairs(
     first: np.ndarray,
     second: np.ndarray,
     of_word: np.ndarray,
-    likeness: np.ndarray,
-    distance: np.ndarray,
+    of_pair: np.ndarray,
     regular: np.ndarray,
     rows: np.ndarray,
 ) -> None:
     for pair in range(len(first)):
         one, other = of_word[first[pair]], of_word[second[pair]]
         out = rows[pair, neighbourhood.MEASURES :]
-        out[0], out[1] = likeness[pair], distance[pair]
-        out[2] = likeness[pair] / (max(min(one[0], other[0]), 0) + 2)
-        out[3] = distance[pair] < 0.02
+        out[0] = of_pair[pair, 1] / (max(min(one[0], other[0]), 0) + 2)
+        out[1] = of_pair[pair, 0] < 0.02  # as good as equal
         for k in range(_OF_WORD):
-            out[4 + 2 * k], out[5 + 2 * k] = min(one[k], other[k]), max(one[k], other[k])
+            out[2 + 2 * k], out[3 + 2 * k] = min(one[k], other[k]), max(one[k], other[k])
+        for k, share in enumerate(neighbourhood.SHARES):  # among distant kin, 1% is far from 5%
+            out[2 + 2 * _OF_WORD + k] = np.log(
+                max(rows[pair, share], np.float32(0)) + np.float32(0.005)
+            )
+        for k in range(of_pair.shape[1]):
+            out[_DERIVED + k] = of_pair[pair, k]
         for k in range(regular.shape[1]):
-            out[_OF_PAIR + k] = regular[pair, k]
+            out[_DERIVED + of_pair.shape[1] + k] = regular[pair, k]

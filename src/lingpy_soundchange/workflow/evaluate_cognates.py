@@ -20,16 +20,16 @@ _FORM, _SET = ("formReference", "Form_ID"), ("cognatesetReference", "Cognateset_
 def evaluate_cognates(dataset: Any, gold: Any) -> dict[str, float]:
     """B-Cubed scores within concepts, over the forms with segments that `gold` has judged.
 
-    `gold` is a dataset, or a table with Form_ID and Cognateset_ID. A form counts with its first set.
+    `gold` is a dataset, or a table with Form_ID and Cognateset_ID. A form's first set counts.
     """
     source = open_source(dataset)
     table = _plain_table(gold, _FORM, _SET)
     if table is None:
-        expert = _first_sets(open_source(gold))
+        expert = first_sets(open_source(gold))
     else:
         judgements = zip(table.required(*_FORM), table.required(*_SET))
         expert = {form_id: set_id for form_id, set_id in list(judgements)[::-1] if set_id}
-    return score_cognates(source, _first_sets(source), expert)
+    return score_cognates(source, first_sets(source), expert)
 
 
 def score_cognates(
@@ -87,7 +87,7 @@ def _plain_table(gold: Any, *columns: tuple[str, ...]) -> RawTable | None:
         return None
 
 
-def _first_sets(source: Source) -> dict[str, Hashable]:
+def first_sets(source: Source) -> dict[str, Hashable]:
     sets = source.cognates
     if sets is None:
         raise SoundChangeError(f"{source.name} has no cognate judgements to compare.")

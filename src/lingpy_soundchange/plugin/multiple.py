@@ -1,0 +1,69 @@
+"""`lingpy.Multiple` with T-Coffee over information-weighted pairs."""
+
+from collections.abc import Callable
+from typing import Any
+
+import lingpy
+
+from .model import NAME, lingpy_model
+from .options import for_lingpy
+from .tokens import align_alone
+
+# What LingPy's aligner leaves behind for swap_check, sum_of_pairs, get_peaks and the like.
+_WORKING_STATE = frozenset(
+    {"model", "classes", "height", "int2ext", "scorer", "scoredict", "matrix", "tree_matrix"}
+    | {"tree", "_alm_matrix", "_classes", "_numbers", "_sonars", "_prostrings"}
+)
+
+
+def _unless_refined(name: str) -> Callable[..., None]:
+    def iterate(self: "Multiple", *arguments: Any, **keywords: Any) -> None:
+        """Our alignments are refined already; one by LingPy's aligner is refined as usual."""
+        if vars(self).get("params") != NAME:
+            getattr(lingpy.Multiple, name)(self, *arguments, **keywords)
+
+    return iterate
+
+
+class Multiple(lingpy.Multiple):
+    """Takes what LingPy's class takes. `prog_align` and `lib_align` give the same result."""
+
+    iterate_orphans = _unless_refined("iterate_orphans")
+    iterate_clusters = _unless_refined("iterate_clusters")
+    iterate_similar_gap_sites = _unless_refined("iterate_similar_gap_sites")
+    iterate_all_sequences = _unless_refined("iterate_all_sequences")
+
+    def prog_align(self, **keywords: Any) -> None:
+        if (theirs := for_lingpy(keywords)) is not None:
+            super().prog_align(**theirs)
+        else:
+            self.adopt(align_alone(self.tokens))
+
+    def lib_align(self, **keywords: Any) -> None:
+        if (theirs := for_lingpy(keywords)) is not None:
+            super().lib_align(**theirs)
+        else:
+            self.adopt(align_alone(self.tokens))
+
+    def adopt(self, matrix: list[list[str]]) -> None:
+        """Take `matrix` as the alignment of the words."""
+        for name in _WORKING_STATE:
+            vars(self).pop(name, None)
+        self.alm_matrix, self.params = matrix, NAME
+
+    def __getattr__(self, name: str) -> Any:
+        """LingPy's working state costs more than the alignment, so it is made when asked for."""
+        if name not in _WORKING_STATE or vars(self).get("params") != NAME:
+            raise AttributeError(name)
+        unique = vars(self)["unique_seqs"]
+        self.unique_seqs = False  # LingPy would give words with equal classes a single row
+        self._set_model(lingpy_model())
+        self.unique_seqs = unique
+        self._set_scorer("classes")
+        self._get_pairwise_alignments()
+        self._make_guide_tree()
+        self._alm_matrix = [
+            ["X" if cell == "-" else next(numbers, "X") for cell in row]
+            for row, numbers in zip(self.alm_matrix, map(iter, self._numbers))
+        ]
+        return vars(self)[name]

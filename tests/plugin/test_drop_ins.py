@@ -1,0 +1,186 @@
+import lingpy
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from lingpy.evaluate.acd import bcubes
+from lingrex.copar import CoPaR
+from lingrex.util import add_structure
+from wordlists import MIXE_ZOQUE, random_words
+
+import lingpy_soundchange as sc
+
+NAMES = ["woldemort", "waldemar", "vladimir", "waldemar"]
+WORD = st.lists(st.sampled_from(["p", "a", "⁵⁵", "+", "o.ŋ", "x/∅", "?!"]), min_size=1, max_size=5)
+
+
+def is_alignment(rows, words):
+    same = [[cell for cell in row if cell != "-"] for row in rows] == [list(w) for w in words]
+    return same and all(set(column) != {"-"} for column in zip(*rows, strict=True))
+
+
+@pytest.mark.parametrize("name", ["Pairwise", "Multiple", "Alignments", "LexStat"])
+def test_they_are_subclasses(name):
+    assert issubclass(getattr(sc, name), getattr(lingpy, name))
+
+
+@given(WORD, WORD)
+def test_pairwise_keeps_any_segments(one, other):
+    *rows, distance = sc.Pairwise([(one, other)])(distance=True)[0]
+    assert is_alignment(rows, [one, other])
+    assert (distance == 0) if one == other else (distance >= 0)
+
+
+def test_pairwise_learns_to_ignore_an_ending():
+    stems = random_words(100, 1, syllables=2)
+    pairs = [(f"{stem} ə n", stem) for stem in stems]
+    alone, together = sc.Pairwise(pairs[:1]), sc.Pairwise(pairs)
+    bare = sc.Pairwise([(stem, stem) for stem in stems])
+    assert alone(distance=True)[0][2] > 0.2
+    assert together(distance=True)[0][2] < bare(distance=True)[0][2] + 0.05
+    assert together()[0][2] == pytest.approx(1 - together(distance=True)[0][2])
+    assert str(alone).split("\n")[1].split("\t") == [*stems[0].split(), "-", "-"]
+
+
+def test_earlier_words_do_not_change_a_result():
+    def results():
+        return sc.Pairwise(*NAMES[:2])(), sc.Multiple(NAMES).align("library").alm_matrix
+
+    before = results()
+    sc.Pairwise("ǀʰ ɤ̃ ʡ", "ɮ ɶ ʙ").align()
+    assert results() == before
+
+
+@pytest.mark.parametrize(
+    "options", [{"model": "asjp"}, {"model": "sca", "gop": -4, "mode": "local"}]
+)
+def test_what_only_lingpy_does_is_left_to_it(options):
+    assert sc.Pairwise(*NAMES[1:3])(**options) == lingpy.Pairwise(*NAMES[1:3])(**options)
+    options = {"model": options["model"]}
+    ours, theirs = (each.Multiple(NAMES).align("progressive", **options) for each in (sc, lingpy))
+    assert ours.alm_matrix == theirs.alm_matrix
+    assert ours.sum_of_pairs() == theirs.sum_of_pairs()
+
+
+def test_keywords_are_never_swallowed():
+    with pytest.raises(TypeError, match="modle"):
+        sc.Multiple(NAMES).prog_align(modle="sca")
+    with pytest.warns(UserWarning, match="no use for gop"):
+        sc.Multiple(NAMES).prog_align(gop=-5)
+
+
+def test_a_word_past_the_limit_is_refused():
+    for aligner in (
+        sc.Pairwise([(["a"] * 251, ["a"])]).align,
+        sc.Multiple([["a"] * 251]).prog_align,
+    ):
+        with pytest.raises(sc.SoundChangeError, match="250"):
+            aligner()
+
+
+@given(st.lists(WORD, min_size=1, max_size=4))
+def test_multiple_keeps_any_segments(words):
+    assert is_alignment(sc.Multiple(words).align("progressive").alm_matrix, words)
+
+
+def test_lingpys_methods_work_on_our_multiple_alignment():
+    multiple = sc.Multiple(NAMES)
+    multiple.lib_align()
+    expected = ["wol-demort", "wal-demar-", "v-ladimir-", "wal-demar-"]
+    multiple.iterate_all_sequences()
+    assert multiple.swap_check()
+    assert multiple.swaps == [(1, 2, 3)]
+    assert multiple.sum_of_pairs() > 0
+    assert len(multiple.get_peaks()) == 10
+    assert 0 < multiple.get_pid() < 1
+    assert ["".join(row) for row in multiple.alm_matrix] == expected
+
+
+@pytest.fixture(scope="module")
+def lexstat():
+    found = sc.LexStat(str(MIXE_ZOQUE))
+    found.get_scorer(runs=10_000)
+    return found
+
+
+@pytest.mark.parametrize(
+    ("options", "column"),
+    [
+        ({}, "soundchangeid"),
+        ({"method": "iwd"}, "iwdid"),
+        ({"method": "lexstat", "threshold": 0.55, "cluster_method": "infomap"}, "lexstatid"),
+        ({"method": "lexstat", "cluster_method": "complete", "ref": "strict"}, "strict"),
+        ({"method": "sca", "threshold": 0.45}, "scaid"),
+    ],
+)
+def test_lexstat_clusters_for_lingpys_evaluation(lexstat, options, column):
+    lexstat.cluster(**options)
+    precision, recall, _ = bcubes(lexstat, "cogid", column, pprint=False)
+    assert (precision > 0.65, recall > 0.9) == (True, True)
+    assert "cscorer" not in vars(lexstat)
+
+
+def test_lexstat_finds_what_the_command_finds(lexstat):
+    lexstat.cluster(ref="here")
+    found = sc.detect_cognates(MIXE_ZOQUE).by_form()
+    lexstat.add_entries("there", {key: int(found[str(key)]) for key in lexstat}, int)
+    assert bcubes(lexstat, "there", "here", pprint=False)[2] == 1
+
+
+def test_lexstat_aligns_pairs_and_measures_languages_by_iwsa(lexstat):
+    for one, other in lexstat.pairs[lexstat.cols[0], lexstat.cols[5]]:
+        *rows, distance = lexstat.align_pairs(one, other, pprint=False)
+        assert is_alignment(rows, [lexstat[one, "tokens"], lexstat[other, "tokens"]])
+        assert 0 <= distance < 1.5
+    distances = lexstat.get_distances(method="lexstat")
+    assert 0 == distances[0][0] < distances[0][1] < 1
+
+
+def small_wordlist(ref, ids):
+    words = ["m a t a + a r i", "h a r i + m a t", "m a t a"]
+    rows = [
+        [f"L{n}", "sun", word.replace(" ", ""), word.split(), cognate]
+        for n, (word, cognate) in enumerate(zip(words, ids))
+    ]
+    return dict(enumerate([["doculect", "concept", "ipa", "tokens", ref], *rows]))
+
+
+def test_lingpys_scorer_is_computed_when_a_script_uses_it():
+    lexstat = sc.LexStat(small_wordlist("cogid", [1, 1, 1]))
+    assert not hasattr(lexstat, "cscorer")
+    lexstat.get_scorer(runs=10)
+    assert set(lexstat.cscorer.chars2int) == set(lexstat.chars)
+
+
+def test_alignments_serve_lingpys_output_and_copar(tmp_path):
+    ours, theirs = (each.Alignments(str(MIXE_ZOQUE), ref="cogid") for each in (sc, lingpy))
+    ours.align(method="library", iteration=True)
+    theirs.align()
+    for msa in ours.msa["cogid"].values():
+        rows = [ours[key, "alignment"] for key in msa["ID"]]
+        assert is_alignment(rows, [ours[key, "tokens"] for key in msa["ID"]])
+    agreeing = sum(list(ours[key, "alignment"]) == list(theirs[key, "alignment"]) for key in ours)
+    assert 0.7 < agreeing / len(ours) < 1
+    ours.get_consensus(ref="cogid")
+    for kind in ("tsv", "html"):
+        ours.output(kind, filename=str(tmp_path / "saved"))
+    assert "<table" in (tmp_path / "saved.html").read_text(encoding="utf-8")
+    saved = lingpy.Alignments(str(tmp_path / "saved.tsv"), ref="cogid")
+    assert all(list(saved[key, "alignment"]) == list(ours[key, "alignment"]) for key in ours)
+
+    add_structure(ours)
+    copar = CoPaR(ours, ref="cogid", structure="structure", minrefs=3)
+    copar.get_sites()
+    copar.cluster_sites()
+    assert max(map(len, copar.clusters.values())) >= 10
+
+
+def test_alignments_take_partial_cognates_and_swaps():
+    partial = sc.Alignments(
+        small_wordlist("cogids", [[1, 2], [2, 1], [1]]), ref="cogids", fuzzy=True
+    )
+    partial.align(swap_check=True)
+    assert ["".join(partial[key, "alignment"]) for key in partial] == [
+        "mata+-ari",
+        "hari+mat-",
+        "mata",
+    ]
