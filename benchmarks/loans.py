@@ -102,8 +102,8 @@ links and contacts among its languages and their ancestors. The book's best prod
 
 {table(["Area", "Method", *SCORES], rows)}
 
-Arrows stand for {len(found & russian)} of the {len(russian)} known contacts from Russian; arrows into
-Russian: {into_russian}. Of other well-known contacts, {named}.
+Arrows stand for {len(found & russian)} of the {len(russian)} known contacts from Russian;
+arrows into Russian: {into_russian}. Of other well-known contacts, {named}.
 
 The whole command takes {ours.cpu / plfi.cpu:.2f} times the CPU time of `--method plfi` and
 {ours.wall / plfi.wall:.2f} times its wall time, with a peak of {ours.memory:.0f} MB."""
@@ -122,7 +122,8 @@ def _sabor(data: Path) -> str:
     ]
     return f"""### Spanish loans in `sabor`
 
-All rows of the BorrowingTable whose link starts at Spanish, against the {len(gold):,} annotated loans.
+All rows of the BorrowingTable whose link starts at Spanish, against the
+{len(gold):,} annotated loans.
 
 {table(["Method", "Precision", "Recall", "F1"], rows)}"""
 

@@ -52,7 +52,7 @@ def fit_retention(lexicon: Lexicon, *, use_lengths: bool) -> np.ndarray:
     tree = lexicon.tree
     is_branch = tree.parent >= 0
     lengths = tree.length[is_branch]
-    use_lengths = use_lengths and is_branch.any() and bool(np.isfinite(lengths).all())
+    use_lengths = use_lengths and len(lengths) > 0 and bool(np.isfinite(lengths).all())
     blocks = [block for block in characters(lexicon) if len(block.parent) > 1]
     known = [
         lexicon.attested[b.nodes][:, lexicon.concept_of_set[b.cognateset[b.starts + 1]]]

@@ -43,8 +43,10 @@ def infer_network(
     """Only the learned method, the default, finds loanwords, and only `bootstrap` uses `seed`."""
     check_bootstrap(bootstrap)
     variant, lexicon = variant or Variant(), Lexicon.of(wordlist, sets, tree)
-    samples = (lexicon.resampled(rng) for rng in np.random.default_rng(seed).spawn(bootstrap))
-    samples = iter(progress(samples, "Resampling", bootstrap))
+    draws = (
+        progress(np.random.default_rng(seed).spawn(bootstrap), "Resampling") if bootstrap else []
+    )
+    samples = map(lexicon.resampled, draws)
     if variant.method == "learned":
         descent = Descent.of(reunite(lexicon, wordlist))
         links = _by_weight(learned_links(descent, wordlist))

@@ -51,7 +51,7 @@ class Overlaps:
         """Conditional mutual information: the number of shared sets that none of `given` has."""
         sets = self.shared(a, b)
         for other in given:
-            sets &= ~self.bits[other]
+            sets ^= sets & self.bits[other]
         return sets.bit_count()
 
     def remaining(self, a: int, b: int, given: Iterable[int] = ()) -> int:
@@ -59,7 +59,7 @@ class Overlaps:
         over the concepts that both attest."""
         sets = self._known[a] & self._known[b]
         for other in given:
-            sets &= ~self._all_bits[other]
+            sets ^= sets & self._all_bits[other]
         return max((self._all_bits[each] & sets).bit_count() for each in (a, b))
 
     def carried(
@@ -83,6 +83,8 @@ class Overlaps:
     def unexplained(self, graph: list[set[int]], a: int, b: int, via: set[int]) -> int:
         """The sets of both `a` and `b` that no path between them through `via` can carry."""
         sets = self.shared(a, b)
+        for node in graph[a] & graph[b] & via:  # most sets need no search
+            sets ^= sets & self.bits[node]
         reached = self.carried(graph, a, sets, via - {a, b})
         for node in graph[b] & reached.keys() - {a}:
             sets &= ~reached[node]

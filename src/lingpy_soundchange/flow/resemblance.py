@@ -1,7 +1,7 @@
 """What the forms of shared words say about each ordered pair of languages."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -159,7 +159,7 @@ def _best_matches(
     return closer[row, kinship + 1], np.maximum.accumulate(best, axis=1)[row, kinship]
 
 
-def _irregularity(words: _Words, blocks: list[tuple[np.ndarray, ...]]) -> np.ndarray:
+def _irregularity(words: _Words, blocks: Sequence[tuple[np.ndarray, ...]]) -> np.ndarray:
     """Per word: how much rarer than usual its sound correspondences with its nearest relative
     are. A loan has not been through its branch's sound laws."""
     irregularity = np.zeros(len(words.node))

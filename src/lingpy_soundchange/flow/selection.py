@@ -26,7 +26,7 @@ def select_links(descent: Descent, evidence: Evidence, beliefs: Beliefs) -> list
     untold = beliefs.exact + 1e-6
     total = (stands_for @ untold).clip(1e-9)
     holds = np.where(is_directed, along, either)
-    claims, links = _Claims(descent), []
+    claims, links = _Claims(descent), list[Link]()
     while True:
         news = holds * (stands_for @ untold) / total
         is_open &= (news >= _LEAST_NEWS) | (untold >= LEAST_SUPPORT)

@@ -95,8 +95,6 @@ class FlowSeparation(NeighbourSeparation):
     def candidates(self, graph: Graph, a: int, b: int, size: int) -> Sequence[int] | None:
         if size == 1:
             return super().candidates(graph, a, b, size)
-        if self._unexplained(graph, a, b, range(len(graph))) > self._most(a, b):
-            return None
         paths = self._paths(graph, a, b, min(size, LONGEST_PATH))
         left, order = self.overlaps.shared(a, b), list[int]()
         others = sorted(paths, key=lambda path: -paths[path].bit_count())

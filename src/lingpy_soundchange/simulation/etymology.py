@@ -1,7 +1,7 @@
 """The history of every word: coined, inherited, borrowed, and lost."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -106,7 +106,7 @@ def _events(geography: Geography, settings: Settings, rng: np.random.Generator) 
     channels = np.array(
         [(c.recipient, c.donor, c.start, c.end, c.rate) for c in geography.channels]
     ).reshape(-1, 5)
-    processes = (
+    processes: tuple[tuple[Any, ...], ...] = (
         (COINED, instability, lects, lects, birth, end, settings.replacement_rate * pace),
         (OBSCURED, np.ones(count), lects, lects, birth, end, obscuring * pace),
         (BORROWED, borrowability, *channels.T),
@@ -120,7 +120,7 @@ def _events(geography: Geography, settings: Settings, rng: np.random.Generator) 
     parts = [(birth, np.full(len(lects), _SPLIT), lects, lects, lects)]
     for (event, weights, lect, donor, start, stop, _), mean in zip(processes, expected):
         owner = np.repeat(np.arange(len(mean)), rng.poisson(mean))
-        time = rng.uniform(start[owner], stop[owner])
+        time = np.asarray(rng.uniform(start[owner], stop[owner]))
         concept = rng.choice(count, len(owner), p=weights / weights.sum())
         others = _contemporaries(birth, end, time, rng) if event == COINED else donor[owner]
         parts.append((time, np.full(len(owner), event), lect[owner], concept, others))

@@ -213,7 +213,7 @@ def infer_flow(
 def _take_notes(source: Source, judgements: Judgements, network: Network) -> None:
     unjudged = source.wordlist.attested.copy()
     unjudged[judgements.sets.form] = False
-    example = source.wordlist.form_ids[unjudged.argmax()]
+    example = source.wordlist.form_ids[int(unjudged.argmax())]
     source.notes.count("Forms in no cognate set, counted as missing", example, int(unjudged.sum()))
     for pair in network.bounded:
         source.notes.count(
