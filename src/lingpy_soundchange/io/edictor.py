@@ -10,7 +10,7 @@ from ..data import CognateSets, Language, Tree, Wordlist
 from ..sounds.segments import is_boundary
 from . import lingpy_table
 from .source import Source
-from .stored import StoredForm
+from .stored import StoredForm, without_gaps
 from .text import RawTable
 
 NODE = "PROTO_NODE"
@@ -154,7 +154,7 @@ class _Writer:
                     "DOCULECT": doculects[form.node],
                     "IS_PROTO": "true",
                     "FORM": form.form,
-                    "TOKENS": " ".join(cell for cell in alignment.split() if cell != "-"),
+                    "TOKENS": without_gaps(alignment),
                     self.cognate_column: self.numbers[index],
                     "ALIGNMENT": alignment,
                     "SET_ID": set_id if self.renumbered else "",

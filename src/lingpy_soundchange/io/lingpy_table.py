@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -58,12 +59,16 @@ def write_as_cldf(table: RawTable, directory: Path, notes: Notes) -> Path:
                 row[at] = unguarded(cell)
     table = RawTable(table.name, table.header, cells)
     languages, concepts = table.required(*LANGUAGE), table.required(*CONCEPT)
+    if not cells:
+        raise SoundChangeError(f"{table.name} holds no forms, only a header.")
     for number, (language, concept) in enumerate(zip(languages, concepts), 1):
         if not (language and concept):
             raise SoundChangeError(
                 f"{table.name}: entry {number} ({' '.join(cells[number - 1])[:60].strip()}) has "
                 f"no {'concept' if language else 'language'}. Fill it in, or remove the row."
             )
+    _note_near_twins("Languages", languages, notes)
+    _note_near_twins("Concepts", concepts, notes)
     form_ids = _form_ids(table, notes)
     segments = [" ".join(written.split()) for written in table.optional(*_SEGMENTS)]
     language_ids, concept_ids = _identifiers(languages), _identifiers(concepts)
@@ -91,6 +96,8 @@ def write_as_cldf(table: RawTable, directory: Path, notes: Notes) -> Path:
     language_table, concept_table = _names(language_ids), _names(concept_ids)
     for name, term in _OF_LANGUAGE.items():
         if given := _by_key(languages, table.optional(name)):
+            if term in ("latitude", "longitude"):
+                given = _coordinates(given, notes)
             language_table[name, term] = [given.get(key, "") for key in language_ids]
     given = _by_key(languages, table.optional("DOCULECT_NAME"))
     language_table["Name", "name"] = [given.get(key, key) for key in language_ids]
@@ -107,8 +114,40 @@ def write_as_cldf(table: RawTable, directory: Path, notes: Notes) -> Path:
     return write_components(directory, components)
 
 
+def _note_near_twins(kind: str, names: list[str], notes: Notes) -> None:
+    first: dict[str, str] = {}
+    for name in dict.fromkeys(names):
+        key = re.sub(r"[\s.]", "", unicodedata.normalize("NFKC", name)).casefold()
+        if first.setdefault(key, name) != name:
+            text = f"{kind} kept apart, though their names differ only in case, spaces or dots"
+            notes.count(text, f"{first[key]} and {name}")
+
+
+def _refuse_grouped_digits(name: str, ids: list[str]) -> None:
+    """A spreadsheet may write 1203 as 1,203, which would read as the sets 1 and 203."""
+    grouped = list(filter(re.compile(r"[1-9]\d{0,2}([,\s]\d{3})+").fullmatch, ids))
+    ungrouped = re.compile(r"\d{4}|\d[,\s]+\d{1,2}\b")
+    if grouped and not any(map(ungrouped.search, ids)):
+        raise SoundChangeError(
+            f"{name} has the cognate ID {grouped[0]!r}, which may be one number or several. Save "
+            "numbers without a thousands separator, and separate several sets with semicolons."
+        )
+
+
 def _by_key(keys: list[str], cells: list[str]) -> dict[str, str]:
     return {key: cell for key, cell in zip(keys, cells) if cell}
+
+
+def _coordinates(cells: dict[str, str], notes: Notes) -> dict[str, str]:
+    """As CLDF spells numbers."""
+    found = {}
+    for language, cell in cells.items():
+        number = cell.replace(",", ".").replace("\N{MINUS SIGN}", "-").removesuffix("°")
+        if re.fullmatch(r"[-+]?\d*\.?\d+", number):
+            found[language] = number
+        else:
+            notes.count("Coordinates left out, as they are no decimal numbers", cell)
+    return found
 
 
 def _form_ids(table: RawTable, notes: Notes) -> list[str]:
@@ -168,6 +207,7 @@ def _judgements(
             else:
                 notes.count(UNMATCHED_MORPHEMES, form_id)
     else:
+        _refuse_grouped_digits(table.name, whole)
         for form_id, ids, aligned in zip(form_ids, whole, alignments):
             for set_id in re.split(r"\s*[,;]\s*|(?<=\d)\s+(?=\d)", ids):
                 rows.append([form_id, re.sub(r"^(-?\d+)\.0$", r"\1", set_id), "", aligned])
@@ -184,7 +224,7 @@ def _judgements(
 
 def _morpheme_ranges(tokens: Sequence[str]) -> list[str]:
     edges = [-1, *(at for at, token in enumerate(tokens) if is_boundary(token)), len(tokens)]
-    return [f"{left + 2}:{right}" for left, right in zip(edges, edges[1:]) if right > left + 1]
+    return [f"{left + 2}:{right}" for left, right in pairwise(edges) if right > left + 1]
 
 
 def write_components(
@@ -193,6 +233,10 @@ def write_components(
     dataset = pycldf.Wordlist.in_dir(directory, empty_tables=True)
     dataset.tablegroup.dialect = dialect = Dialect(commentPrefix=None)
     for (component, url), columns in components.items():
+        if component == "LanguageTable":  # cldfviz.tree fails without this column
+            unknown = [""] * len(columns["ID", "id"])
+            columns = dict(columns)
+            columns.setdefault(("Glottocode", "glottocode"), unknown)
         specs = [
             {"name": name}
             | ({"propertyUrl": TERMS + term} if term else {})

@@ -38,6 +38,10 @@ def number(cell: str) -> float:
         return 0.0
 
 
+def without_gaps(alignment: str) -> str:
+    return " ".join(cell for cell in alignment.split() if cell != "-")
+
+
 def stored_tree(source: Source) -> tuple[Tree | None, str]:
     """The tree in nodes.csv, and where it came from."""
     roots, origin = from_earlier_run(source)

@@ -11,7 +11,7 @@ from ..io.stored import number, our_rows
 from ..workflow.correspondences import CLOSE, Correspondence
 from .drift_figure import MAX_LINKS, Drift, drift_graph
 from .findings import Contact, Law
-from .map_figure import contact_map, node_places
+from .map_figure import contact_map, crowded_part, node_places
 from .tree_figure import contact_tree, law_tree
 
 MAX_ARROWS = 60
@@ -56,10 +56,6 @@ def contact_figures(
     drawn, places = contacts[:MAX_ARROWS], node_places(tree, languages)
     limit = f" The first {len(drawn)} of {len(contacts):,} links are drawn."
     limit = limit if len(drawn) < len(contacts) else ""
-    if drawn:
-        caption = "Contacts on the tree. Arrows run from donor to recipient, and are the thicker "
-        caption += f"the more words they carry; grey links have no one direction.{limit}"
-        yield Figure("contacts-tree", caption, contact_tree(tree, drawn))
     if not np.isnan(places).all():
         caption = "The languages by their coordinates."
         if drawn:
@@ -70,6 +66,13 @@ def contact_figures(
             caption += f" Left out for want of coordinates: {missing:,} of the languages"
             caption += f" and {lost} of the links." if lost else "."
         yield Figure("map", f"{caption} Coasts: Natural Earth.", contact_map(tree, places, drawn))
+    if (part := crowded_part(places, drawn)) is not None:
+        caption = "The most crowded part of the map, with the links that lie within it."
+        yield Figure("map-detail", caption, contact_map(tree, part, drawn))
+    if drawn:
+        caption = "Contacts on the tree. Arrows run from donor to recipient, and are the thicker "
+        caption += f"the more words they carry; grey links have no one direction.{limit}"
+        yield Figure("contacts-tree", caption, contact_tree(tree, drawn))
 
 
 def correspondence_figures(source: Source) -> Iterator[Figure]:

@@ -17,6 +17,7 @@ LAND = Path(__file__).with_name("land.npz")
 UNITS_PER_DEGREE = 100
 _WIDTH, _HEIGHT, _BORDER = 760.0, 600.0, 70.0
 _CROWD = 150  # places; of more, only those in contact are named
+_CROWDED_ENDS = 25
 _SEA, _LAND, _COAST = "#e8f0f6", "#fbfaf5", "#bcc7d0"
 
 
@@ -60,6 +61,19 @@ def node_places(tree: Tree, languages: Sequence[Language]) -> np.ndarray:
         if below and np.isnan(places[node, 0]):
             places[node] = places[below].mean(axis=0)
     return places
+
+
+def crowded_part(places: np.ndarray, contacts: Sequence[Contact]) -> np.ndarray | None:
+    """Only the places where contacts crowd, if the whole map is too small to tell them apart."""
+    ends = places[sorted({node for each in contacts for node in (each.source, each.target)})]
+    ends = ends[~np.isnan(ends[:, 0])]
+    if len(ends) < _CROWDED_ENDS:
+        return None
+    radii = np.quantile(np.abs(ends[:, None] - ends).max(axis=2), 0.6, axis=1)
+    if 5 * radii.min() > (np.nanmax(places, axis=0) - np.nanmin(places, axis=0)).max():
+        return None
+    inside = np.abs(places - ends[radii.argmin()]).max(axis=1) <= radii.min()
+    return np.where(inside[:, None], places, np.nan)
 
 
 def contact_map(tree: Tree, places: np.ndarray, contacts: Sequence[Contact]) -> str:

@@ -12,7 +12,7 @@ from ..data import CognateSets, Tree
 from ..io import stored, trees
 from ..io.alignment_text import written_alignments
 from ..io.source import Source, open_source
-from ..io.stored import StoredForm
+from ..io.stored import StoredForm, without_gaps
 from .inputs import PathArgument, tree_of
 from .result import Result
 
@@ -75,7 +75,7 @@ def etymologies(source: Source, sets: CognateSets) -> Etymologies:
         if unstored[index]:
             rows[span] = guide[span]
             continue
-        own = [row or guided for row, guided in zip(rows[span], guide[span])]
+        own = [row or without_gaps(guided) for row, guided in zip(rows[span], guide[span])]
         keys = block[span].tolist()
         places, width = _merged_columns(keys, own, guide[span])
         rows[span] = [row and _moved(row, places[key], width) for row, key in zip(own, keys)]

@@ -34,7 +34,8 @@ class Export:
         proto = [doculect for doculect, node in doculects if node]
         lines = [f"{self.source.name}: {len(self.table) - len(proto):,} rows of words."]
         if proto:
-            lines.append(f"{len(proto):,} proto-forms in {len(set(proto)):,} doculects.")
+            count = len(set(proto))
+            lines.append(f"{len(proto):,} proto-forms in {count:,} doculect{'s' * (count > 1)}.")
         written = " and ".join(str(path) for path in (self.path, self.tree_path) if path)
         return summary(self.source, lines, written)
 

@@ -56,7 +56,7 @@ function contactDetail(contact) {
 }
 
 function contactsView() {
-  const pane = el("section.pane", data.contactFigures.toReversed().map(figure));
+  const pane = el("section.pane", data.contactFigures.map(figure));
   const detail = el("section.pane.side", { id: "detail" });
   function show(kind, index) {
     const contact = kind === "contact" && data.contacts[index];
