@@ -3,6 +3,8 @@
 import argparse
 import functools
 import gc
+import io
+import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -79,8 +81,13 @@ def command(run: Run) -> Callable[[argparse.Namespace], int]:
     def guarded(args: argparse.Namespace) -> int:
         # Scanning the libraries that cldfbench has loaded would cost a second, for no garbage.
         gc.disable()
+        if isinstance(sys.stdout, io.TextIOWrapper):  # a console may not know IPA
+            sys.stdout.reconfigure(errors="backslashreplace")
         try:
             run(args)
+            sys.stdout.flush()
+        except BrokenPipeError:  # the reader of the summary has seen enough
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         except SoundChangeError as error:
             print(f"Error: {error}", file=sys.stderr)
             return 1

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from ..errors import SoundChangeError
+from .direction import DIRECTION_WIDTH
 from .inputs import PAIR_WIDTH
 from .model import ChangeModel
 
@@ -27,6 +28,7 @@ def model_bytes(model: ChangeModel) -> bytes:
         "version": np.array(FORMAT_VERSION),
         "description": np.array(model.description),
         "uniform_noise": np.array(model.uniform_noise),
+        "direction": model.direction,
         "sounds": np.array(list(model.frequencies)),
         "frequencies": np.array(list(model.frequencies.values())),
     }
@@ -69,8 +71,9 @@ def _read(path: Path) -> ChangeModel:
                 dict(zip(map(str, arrays["sounds"]), shares.tolist(), strict=True)),
                 bool(arrays["uniform_noise"]),
                 str(arrays["description"]),
+                arrays["direction"].astype(float).reshape(DIRECTION_WIDTH),
             )
-        if not np.isfinite([*model.forward(np.ones((2, PAIR_WIDTH), np.float32)), *shares]).all():
+        if not np.isfinite([*model.forward(np.ones((2, PAIR_WIDTH), np.float32)), *shares, *model.direction]).all():
             raise ValueError("it holds numbers that are not finite")
     except OSError as error:
         raise SoundChangeError(f"Cannot read the model {path}: {error.strerror}.") from None

@@ -45,9 +45,6 @@ def _kinds_of_change(inventory: Inventory) -> dict[str, tuple[np.ndarray, np.nda
         "reduction": (single & ~schwa, schwa),
         "nasalisation": (vowel & ~has["nas"], vowel & has["nas"]),
         "fronting of a vowel": (single & ~has["front"], single & has["front"] & ~has["lo"]),
-        "raising of a low vowel": (single & named("open"), single & ~named("open")),
-        "raising of a mid vowel": (single & ~has["hi"] & ~has["lo"], single & has["hi"]),
-        "shortening": (vowel & has["long"], single & ~has["long"]),
     }
 
 

@@ -1,5 +1,6 @@
 """From aligned cognate sets to a model: parsimony, counts, EM rounds, noise contrast."""
 
+import dataclasses
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
@@ -11,8 +12,9 @@ from ..progress import progress
 from ..reconstruction.costs import sound_frequencies, weighted_costs
 from ..reconstruction.parsimony import Costs, sankoff
 from ..reconstruction.subtrees import Subtrees
-from ..sounds import UNKNOWN, Inventory
+from ..sounds import TONE, UNKNOWN, Inventory
 from .counts import count_transitions
+from .direction import EXPECTED, NETWORK_ALONE, direction_inputs, expert_changes, fit_direction
 from .inputs import pair_inputs, sound_inputs
 from .model import ChangeModel, noise_shares
 from .network import Cells, Network
@@ -24,10 +26,10 @@ _HELD_OUT = 0.1
 class Sample:
     """The sets of one dataset, which never mix with another's."""
 
+    name: str
     inventory: Inventory
     subtrees: Subtrees
     alignments: Alignments
-    weight: float = 1.0
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,7 @@ class Recipe:
     weigh_branches: bool = True
     screen: bool = True
     frequency_noise: bool = True  # noise follows each dataset's sounds, not Algorithm 1
+    tendencies: bool = True  # phonetics has a say in the direction of a change
     unseen: Collection[str] = ()  # sounds to keep out of training
 
 
@@ -68,11 +71,12 @@ def train(samples: Sequence[Sample], recipe: Recipe) -> Trained:
     held = np.triu(network.random.random((size, size)) < _HELD_OUT, 1)
     held |= held.T
 
+    direction = EXPECTED if recipe.tendencies else NETWORK_ALONE
     costs = [Costs.unit(len(sample.inventory)) for sample in samples]
     for number in progress(range(recipe.rounds + 1), "EM rounds"):
         counts, noise = np.zeros((2, size, size))
         for sample, place, shares, cost in zip(samples, places, frequencies, costs):
-            own = sample.weight * count_transitions(
+            own = count_transitions(
                 sankoff(sample.subtrees, sample.alignments, cost),
                 len(sample.inventory),
                 weigh_branches=recipe.weigh_branches,
@@ -90,7 +94,7 @@ def train(samples: Sequence[Sample], recipe: Recipe) -> Trained:
             )
         seen, unseen = (_cells(counts, noise, wanted & part) for part in (~held, held))
         network.fit(sounds, seen, recipe.steps)
-        model = ChangeModel(network.layers(), shares_by_key, not recipe.frequency_noise)
+        model = ChangeModel(network.layers(), shares_by_key, not recipe.frequency_noise, direction=direction)
         if number < recipe.rounds:
             costs = [
                 weighted_costs(model, sample.inventory, shares, unattested=0)
@@ -102,9 +106,28 @@ def train(samples: Sequence[Sample], recipe: Recipe) -> Trained:
     losses = [each.loss(_logits(model, sounds, each)) for each in (seen, unseen)]
     constant = np.log((unseen.positive.sum() + 1e-9) / (unseen.negative.sum() + 1e-9))
     network.fit(sounds, _cells(counts, noise, wanted), recipe.steps)
-    model = ChangeModel(network.layers(), shares_by_key, not recipe.frequency_noise)
+    model = ChangeModel(network.layers(), shares_by_key, not recipe.frequency_noise, direction=direction)
     constant_loss = unseen.loss(np.full(len(unseen.source), constant))
     return Trained(model, everything, counts, losses[0], losses[1], constant_loss)
+
+
+def directed(model: ChangeModel, experts: Sequence[Sample]) -> ChangeModel:
+    """The same network, with the direction of change fitted to sets with given proto-forms."""
+    if not experts:
+        return dataclasses.replace(model, direction=EXPECTED)
+    inputs, weights = zip(*(direction_examples(model, sample) for sample in experts))
+    direction = fit_direction(np.concatenate(inputs), np.concatenate(weights))
+    return dataclasses.replace(model, direction=direction)
+
+
+def direction_examples(model: ChangeModel, sample: Sample) -> tuple[np.ndarray, np.ndarray]:
+    inventory = sample.inventory
+    attested = expert_changes(sample.subtrees, sample.alignments, len(inventory))
+    rated = ~np.isin(inventory.kinds, (TONE, UNKNOWN))  # experts number tones, without a pitch
+    source, target = np.nonzero(attested * rated * rated[:, None] > 0.005)
+    weights = attested[source, target]
+    inputs = direction_inputs(model.network_rates(inventory), inventory, source, target)
+    return inputs, weights / np.sqrt(max(weights.sum(), 1) / 20)  # no dataset drowns the others
 
 
 def uniform_noise(counts: np.ndarray) -> np.ndarray:

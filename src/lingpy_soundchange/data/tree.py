@@ -39,7 +39,8 @@ class Tree:
 
     @classmethod
     def from_clades(cls, roots: Sequence[Clade]) -> "Tree":
-        """Unlabelled nodes get IDs that depend only on the leaves below them."""
+        """Unlabelled nodes get IDs that depend only on the leaves below them, and are named
+        after the first and the last of these."""
         nodes = [node for root in roots for node in root.walk()]
         index = {node: position for position, node in enumerate(nodes)}
         parent = np.full(len(nodes), -1, np.int32)
@@ -58,9 +59,13 @@ class Tree:
                 repeat += 1
                 ids[node] = f"{wanted}-{repeat}"
             taken.add(ids[node])
+        ends: dict[Clade, tuple[str, str]] = {}
+        for node in reversed(nodes):
+            own_name, below = node.name or ids[node], node.children
+            ends[node] = (ends[below[0]][0], ends[below[-1]][1]) if below else (own_name, own_name)
         return cls(
             tuple(ids[node] for node in nodes),
-            tuple(node.name or ids[node] for node in nodes),
+            tuple(node.name or node.label or "–".join(ends[node]) for node in nodes),
             parent,
             np.array([node.language for node in nodes], np.int32),
             np.array([node.length for node in nodes], np.float64),

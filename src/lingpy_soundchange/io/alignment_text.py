@@ -77,7 +77,7 @@ def lay_out(wordlist: Wordlist, sets: CognateSets, alignments: Alignments) -> La
             for m in members
         ]
         distinct = list(dict.fromkeys(keys))
-        rows, places, total = _lay_out_set(distinct, width) if width else ([""] * len(keys), [], 0)
+        rows, places, total = lay_out_set(distinct, width) if width else ([""] * len(keys), [], 0)
         row_of = dict(zip(distinct, rows))
         layout.rows.extend(row_of[key] for key in keys)
         layout.places.append(np.array(places, np.int32))
@@ -89,7 +89,7 @@ def lay_out(wordlist: Wordlist, sets: CognateSets, alignments: Alignments) -> La
     return layout
 
 
-def _lay_out_set(members: list[tuple], width: int) -> tuple[list[str], list[int], int]:
+def lay_out_set(members: list[tuple], width: int) -> tuple[list[str], list[int], int]:
     """Segments without a sound go between two columns of sounds, where most others have one."""
     placed: list[dict[int, str]] = []
     silent: list[tuple[int, range, list[str]]] = []  # member, possible slots, segments

@@ -39,11 +39,7 @@ def clts_resolver(path: Path) -> Resolver:
     def bipa() -> Any:
         from pyclts import TranscriptionSystem
 
-        return TranscriptionSystem(
-            systems / "bipa",
-            systems / "transcription-system-metadata.json",
-            systems / "features.json",
-        )
+        return TranscriptionSystem(systems / "bipa", systems / "transcription-system-metadata.json")
 
     def resolve(symbol: str) -> tuple[str, str] | None:
         try:

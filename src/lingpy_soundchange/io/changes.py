@@ -13,7 +13,7 @@ from ..notes import Notes
 from . import schema
 from .cldf import CldfFiles, TableFile, load_metadata, made_by, table_bytes, term_of
 from .tables import OUR_PREFIX, Column, Table
-from .text import parse_records
+from .text import parse_records, read_text
 
 
 class Changes:
@@ -36,7 +36,8 @@ class Changes:
             if made_by(each):
                 each.tableSchema.foreignKeys.sort(key=lambda key: key.columnReference)
         schema.record_provenance(self.dataset, self.command, options)
-        description = self.dataset.tablegroup.asdict(omit_defaults=True)
+        versions = (each.tablegroup.asdict(omit_defaults=True) for each in (self.before.dataset, self.dataset))
+        description = schema.as_edit(json.loads(read_text(self.before.metadata)), *versions)
         text = json.dumps(description, indent=4, ensure_ascii=False)
         self.files[self.before.metadata.name] = f"{text}\n".encode()
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from ..data import CognateSets, Tree, Wordlist
-from ..reconstruction.methods import Disagreement, Evidence
+from ..reconstruction.methods import Evidence
+from ..reconstruction.notation.filling import Disagreement
 from ..reconstruction.protoforms import ProtoForm, SoundLaw
 from .alignment_text import Layout
 from .tables import Column, Table
@@ -24,7 +25,8 @@ def protoform_table(forms: Iterable[ProtoForm], layout: Layout) -> Table:
         Column("Segments", separator=" "),
         Column("Alignment", "In the columns of alignments.csv", separator=" "),
         _CONFIDENCE,
-        Column("Segment_Confidence", "One chance per sound", datatype="decimal", separator=" "),
+        # `cldf createdb` cannot store a list of decimals.
+        Column("Segment_Confidence", "One chance per sound", datatype="float", separator=" "),
         Column("Alternatives", "The next-best forms, best first", separator="; "),
         Column("Projected", "The node is above the common ancestor of the reflexes", datatype="boolean"),
     )

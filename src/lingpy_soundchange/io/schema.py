@@ -54,6 +54,26 @@ def link(dataset: pycldf.Dataset, url: str, columns: Iterable[Column]) -> None:
             dataset.add_foreign_key(url, column.name, column.references)
 
 
+def as_edit(written: Any, before: Any, after: Any) -> Any:
+    """`after`, but as it was `written` wherever it equals `before`: pycldf drops some settings."""
+    if before == after:
+        return written
+    if all(isinstance(each, dict) for each in (written, before, after)):
+        kept = {key: value for key, value in written.items() if key in after or key not in before}
+        for key, value in after.items():
+            if key not in before or before[key] != value:
+                kept[key] = as_edit(written.get(key), before.get(key), value)
+        return kept
+    if all(isinstance(each, list) for each in (written, before, after)) and len(written) == len(before):
+        earlier = {_identity(old): (spelled, old) for spelled, old in zip(written, before)}
+        return [as_edit(*earlier.get(_identity(new), (None, None)), new) for new in after]
+    return after
+
+
+def _identity(item: Any) -> str:
+    return str(isinstance(item, dict) and (item.get("url") or item.get("name"))or item)
+
+
 def record_provenance(dataset: pycldf.Dataset, command: str, options: Mapping[str, object]) -> None:
     """One entry per command, replaced by each run of it."""
     title = f"{OUR_MARK} {command}"

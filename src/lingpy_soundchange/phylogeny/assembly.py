@@ -98,11 +98,7 @@ class Assembly:
 
     def _infer(self, group: list[int]) -> Clade:
         distance = self.kinship.distance[np.ix_(group, group)]
-        root = infer_tree(list(map(self.leaf, group)), distance)
-        families = [self.wordlist.languages[each].family for each in group if self.declared[each]]
-        if root.children and families:
-            root.name = max(families, key=families.count)
-        return root
+        return infer_tree(list(map(self.leaf, group)), distance)
 
     def _attach(self, root: Clade, language: int, nearest: int) -> Clade:
         """Climb from the nearest language while the newcomer is no closer than a node's own."""

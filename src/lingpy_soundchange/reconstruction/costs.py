@@ -8,7 +8,7 @@ from ..sounds import Inventory
 from .parsimony import Costs
 
 _UNATTESTED = 3
-T = dict(ins=0.0, loss=0.0, root=1.0, gap=0.0, usual=0.5, shift=0.0, flat=0.0)
+T = dict(ins=0.0, loss=0.0, root=1.0, gap=0.0, usual=0.5, shift=0.0, squash=0, knee=1)
 
 
 def sound_frequencies(alignments: Alignments, size: int) -> np.ndarray:
@@ -22,11 +22,16 @@ def weighted_costs(
     usual = model.usual_frequencies(inventory)
     shares = frequencies ** (1 - T["usual"]) * usual ** T["usual"]
     shares /= shares.sum()
-    costs = change_costs(model.log_outcomes(inventory, shares))
-    costs[1:, 0] = (1 - T["flat"]) * costs[1:, 0] + T["flat"] * 4
+    logs = model.log_outcomes(inventory, shares)
+    np.fill_diagonal(logs, -np.inf)
+    given_change = log_normalised(logs, 1)
+    costs = -given_change
     costs[0, 1:] += T["ins"]
     costs[1:, 0] += T["loss"]
-    costs = np.maximum(costs + T["shift"], 0.1)
+    costs = np.maximum(costs, 0)
+    if T["squash"]:
+        costs = T["squash"] * (1 - 1 / (1 + costs / np.log(2) / T["knee"]))
+    costs = costs + T["shift"]
     np.fill_diagonal(costs, 0)
     root = -np.log(shares) * T["root"]
     root[0] = T["gap"]

@@ -7,11 +7,19 @@ import numpy as np
 from ..change import ChangeModel
 from ..data import Alignments, CognateSets, Tree, Wordlist
 from .costs import bottom_up_costs, sound_frequencies, weighted_costs
+from .notation.examples import make_task
+from .notation.filling import Disagreement, disagreements, fill_in
+from .notation.network import predict
+from .regular.confidence import calibrated
+from .regular.expectation import expect
+from .regular.learning import learn
+from .regular.morphology import affix_cues
 from .parsimony import Costs, sankoff
 from .regular.laws import Law, find_laws
-from .subtrees import Doubts, History, subtrees
+from .subtrees import Doubts, History, Subtrees, subtrees
 
 METHODS = ("regular", "weighted-parsimony", "parsimony", "bottom-up")
+_FEWEST_GIVEN = 5  # forms of an ancestor, to learn its notation from
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,15 +30,6 @@ class Evidence:
     leaf: np.ndarray  # per member: the node of its language
     alignments: Alignments
     expert: np.ndarray  # per set: the alignment is the dataset's own
-
-
-@dataclass(frozen=True)
-class Disagreement:
-    """A given proto-form, and what the model predicts when it has not seen that form."""
-
-    member: int
-    predicted: tuple[int, ...]
-    confidence: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,13 +48,7 @@ def apply_method(
     inventory, alignments = wordlist.inventory, evidence.alignments
     trees = subtrees(tree, alignments.offsets, evidence.leaf, to_root=True)
     if method == "regular":
-        from .regular.learning import learn
-        from .regular.morphology import affix_cues
-
-        cues = affix_cues(wordlist, evidence.sets)
-        learned = learn(tree, trees, alignments, cues, evidence.expert, inventory, model, seed)
-        history = learned.last.history
-        return Outcome(history, learned.last.doubts, find_laws(history, learned.parameters))
+        return _regular(wordlist, evidence, tree, trees, model, seed)
     frequencies = sound_frequencies(alignments, len(inventory))
     if method == "parsimony":
         costs = Costs.unit(len(inventory))
@@ -64,3 +57,25 @@ def apply_method(
     else:
         costs = bottom_up_costs(model, inventory, frequencies)
     return Outcome(sankoff(trees, alignments, costs, bottom_up=method == "bottom-up"))
+
+
+def _regular(
+    wordlist: Wordlist, evidence: Evidence, tree: Tree, trees: Subtrees, model: ChangeModel, seed: int
+) -> Outcome:
+    cues = affix_cues(wordlist, evidence.sets)
+    learned = learn(tree, trees, evidence.alignments, cues, evidence.expert, wordlist.inventory, model, seed)
+    history, parameters = learned.last.history, learned.parameters
+    doubts = calibrated(history, learned.last.doubts, parameters.kinds)
+    laws, differing = find_laws(history, parameters), []
+    counts = np.bincount(trees.leaf[trees.given])
+    if len(nodes := np.flatnonzero(counts >= _FEWEST_GIVEN)):
+        unaided = trees._replace(weight=np.where(trees.given, 0.0, trees.weight))
+        still = np.zeros(len(trees.leaf), bool)
+        guesses = expect(unaided, history.alignments, cues, parameters, still, 0.5).history
+        for node in nodes:
+            task = make_task(guesses, node, tree.end[node], parameters.kinds, parameters.classes)
+            if (task.given >= 0).sum() >= _FEWEST_GIVEN:
+                marginals = predict(task, seed)
+                differing += disagreements(task, marginals, history)
+                history, doubts = fill_in(history, doubts, task, marginals)
+    return Outcome(history, doubts, laws, differing)

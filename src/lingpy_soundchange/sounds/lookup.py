@@ -1,5 +1,6 @@
 """What sound a spelling stands for, by the CLTS table that linse ships."""
 
+import re
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -38,6 +39,8 @@ def look_up(written: str, resolver: Resolver | None = None) -> Sound:
     """The sound of one spelling. A symbol that is not found stays distinct from all others."""
     decomposed = unicodedata.normalize("NFD", written)
     plain = decomposed.translate(_STRESS_AND_TIES).translate(_LOOKALIKES) or decomposed
+    if re.search("[A-Z]", plain):  # a cover symbol such as *R, which must not merge with r
+        return Sound(unicodedata.normalize("NFC", plain), "", False)
     found = _table().get(plain) or _table().get(decomposed) or (resolver and resolver(plain))
     if found:
         return Sound(unicodedata.normalize("NFC", found[0]), found[1], True)

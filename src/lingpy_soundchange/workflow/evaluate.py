@@ -37,7 +37,7 @@ def evaluate_forms(
         raise SoundChangeError("Give either a gold file or a proto-language of the dataset.")
     if isinstance(result, Reconstruction):
         source = result.source
-        predicted = {key: _sounds(form.segments) for key, form in result.at(node).items()}
+        predicted = {key: plain_sounds(form.segments) for key, form in result.at(node).items()}
     else:
         source = open_source(result)
         predicted = _written_forms(source, node)
@@ -54,12 +54,12 @@ def read_gold(path: str | PathLike[str]) -> Gold:
     table = read_delimited(path, required=["Cognateset_ID", "Segments"])
     gold: Gold = {}
     for key, segments in zip(table.required("Cognateset_ID"), table.required("Segments")):
-        if sounds := _sounds(segments.split()):
+        if sounds := plain_sounds(segments.split()):
             gold.setdefault(key, []).append(sounds)
     return gold
 
 
-def _sounds(segments: Iterable[str]) -> list[str]:
+def plain_sounds(segments: Iterable[str]) -> list[str]:
     return [unicodedata.normalize("NFC", sound) for each in segments for sound in sounds_of(each)]
 
 
@@ -74,7 +74,7 @@ def _written_forms(source: Source, node: str | None) -> dict[str, list[str]]:
         some = ", ".join(list(dict.fromkeys(at))[:5])
         raise SoundChangeError(f"There is no proto-form at the node {node!r}. Try one of {some}.")
     rows = zip(table.required("Cognateset_ID"), at, table.required("Segments"))
-    return {key: _sounds(segments.split()) for key, each, segments in rows if each == node}
+    return {key: plain_sounds(segments.split()) for key, each, segments in rows if each == node}
 
 
 def _forms_of_language(source: Source, name: str) -> Gold:
@@ -85,6 +85,6 @@ def _forms_of_language(source: Source, name: str) -> Gold:
         own, words, set_index = wordlist.language[sets.form] == language, sets.words(wordlist), sets.set_index
         reflected = np.isin(set_index, set_index[~own & wordlist.attested[sets.form]])
         for member in np.flatnonzero(own & reflected & (words.lengths > 0)):
-            sounds = _sounds(wordlist.inventory.spell(words[member]))
+            sounds = plain_sounds(wordlist.inventory.spell(words[member]))
             gold.setdefault(sets.ids[set_index[member]], []).append(sounds)
     return gold

@@ -87,7 +87,7 @@ class Reconstruction(Result):
             names = dict(zip(tree.ids, tree.names))
             lines += ["", f"{len(self.laws):,} sound laws, among them:"]
             for law in sorted(self.laws, key=lambda law: -len(law.examples))[:_SHOWN_LAWS]:
-                counts = f"{len(law.examples)} sets, {len(law.exceptions)} exceptions"
+                counts = f"{len(law.examples)} sets for, {len(law.exceptions)} against"
                 lines.append(f"  {names[law.node]}: {law} ({counts})")
         if self.outcome.disagreements:
             count = len(self.outcome.disagreements)
@@ -108,7 +108,8 @@ class Reconstruction(Result):
             }
             shown = list(reflexes.items())[:: max(len(reflexes) // _SHOWN_REFLEXES, 1)]
             beside = ", ".join(f"{tree.names[at]} {word}" for word, at in shown[:_SHOWN_REFLEXES])
-            concept = wordlist.concepts[wordlist.concept[sets.form[sets.offsets[form.set_index]]]]
+            meanings = wordlist.concept[sets.form[sets.members(form.set_index)]]
+            concept = wordlist.concepts[np.bincount(meanings).argmax()]
             yield f"  {tree.names[node]} {form} '{concept.name}': {beside}"
 
 

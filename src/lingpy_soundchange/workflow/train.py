@@ -3,6 +3,7 @@
 import dataclasses
 import json
 import os
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +15,7 @@ from .. import __version__
 from ..change import ChangeModel, training
 from ..change.network import import_torch
 from ..change.storage import model_bytes
+from ..data import CognateSets
 from ..errors import SoundChangeError
 from ..io import write
 from ..io.source import Source, open_source
@@ -24,13 +26,13 @@ from .ancestors import reflex_languages, with_ancestors
 from .evidence import gather
 from .inputs import PathArgument, tree_of
 
-_EXPERT_WEIGHT = 3.0
 
 
 @dataclass(frozen=True, eq=False)
 class Training:
     trained: training.Trained
     datasets: Sequence[str]
+    experts: Sequence[str]  # the datasets whose proto-forms set the direction of change
     notes: Notes
 
     @property
@@ -47,6 +49,8 @@ class Training:
             f"Loss: {trained.training_loss:.4f} in training, {trained.held_out_loss:.4f} on "
             f"held-out pairs of sounds (a constant guess: {trained.constant_loss:.4f}).",
         ]
+        if self.experts:
+            lines.append(f"The direction of change follows the proto-forms of {', '.join(self.experts)}.")
         return "\n".join([*lines, *(f"  {note}" for note in self.notes)])
 
 
@@ -55,7 +59,7 @@ def train(
     *,
     glottolog: PathArgument = None,
     without: Collection[str] = (),
-    experts: bool = False,
+    experts: bool = True,
     rounds: int = training.Recipe.rounds,
     steps: int = training.Recipe.steps,
     seed: int = 1,
@@ -63,72 +67,100 @@ def train(
     """Learn how sounds change from the cognate sets of `datasets`.
 
     Languages whose ID, name or Glottocode is in `without` are left out. With `experts`, the
-    best-attested proto-language of each dataset is evidence too.
+    best-attested proto-language of each dataset is evidence for the direction of change.
     """
     import_torch()
     if steps < 10:
         raise SoundChangeError("Training needs at least 10 steps.")
-    notes = Notes()
-    samples = training_samples(list(map(open_source, datasets)), glottolog, without, experts, seed, notes)
-    recipe = training.Recipe(rounds=rounds, steps=steps, seed=seed)
-    trained = training.train([sample for _, sample in samples], recipe)
-    names = list(dict.fromkeys(name for name, _ in samples))
-    about = {"version": __version__, "datasets": names, "without": list(without), "experts": experts}
-    description = json.dumps(about | dataclasses.asdict(recipe), ensure_ascii=False)
-    model = dataclasses.replace(trained.model, description=description)
-    return Training(dataclasses.replace(trained, model=model), names, notes)
+    notes, sources = Notes(), list(map(open_source, datasets))
+    samples = attested_samples(sources, glottolog, without, seed, notes)
+    given = expert_samples(sources, glottolog, without, seed) if experts else []
+    trained = training.train(samples, training.Recipe(rounds=rounds, steps=steps, seed=seed))
+    names, expert_names = ([sample.name for sample in each] for each in (samples, given))
+    about = {"version": __version__, "datasets": names, "experts": expert_names}
+    about |= {"without": list(without), "rounds": rounds, "steps": steps, "seed": seed}
+    model = training.directed(trained.model, given)
+    model = dataclasses.replace(model, description=json.dumps(about, ensure_ascii=False))
+    return Training(dataclasses.replace(trained, model=model), names, expert_names, notes)
 
 
-def training_samples(
-    sources: Sequence[Source],
-    glottolog: PathArgument,
-    without: Collection[str],
-    experts: bool,
-    seed: int,
-    notes: Notes,
-) -> list[tuple[str, training.Sample]]:
-    usable = []
+def attested_samples(
+    sources: Sequence[Source], glottolog: PathArgument, without: Collection[str], seed: int, notes: Notes
+) -> list[training.Sample]:
+    """Each language comes from one source: the one with most judgements for its Glottocode."""
+    usable = _usable(sources)
     for source in sources:
-        if source.cognates is None or not len(source.wordlist.sounds.values):
+        if source not in usable:
             notes.count("Datasets left out, without segments or cognates", source.name)
-        else:
-            usable.append((source, source.cognates))
-    # One source per language: the dataset with the most judgements for its Glottocode.
     best: dict[str, tuple[int, Source]] = {}
-    for source, sets in usable:
-        sizes = np.bincount(source.wordlist.language[sets.form], minlength=len(source.wordlist.languages))
-        for language, size in zip(source.wordlist.languages, sizes):
-            if language.glottocode and not language.is_proto and size > best.get(language.glottocode, (-1,))[0]:
-                best[language.glottocode] = (size, source)
-
+    for source, sets in usable.items():
+        sizes = Counter(source.wordlist.language[sets.form].tolist())
+        for index, language in enumerate(source.wordlist.languages):
+            code, size = language.glottocode, sizes[index]
+            if code and not language.is_proto and size > best.get(code, (-1,))[0]:
+                best[code] = size, source
     samples = []
-    for source, sets in progress(usable, "Aligning datasets"):
-        wordlist = source.wordlist
-        barred, repeated = set(), set()
-        for index, language in enumerate(wordlist.languages):
-            if {language.id, language.name, language.glottocode} & set(without):
-                barred.add(index)
-            elif not language.is_proto and best.get(language.glottocode, (0, source))[1] is not source:
+    for source, sets in progress(usable.items(), "Aligning datasets"):
+        left_out = _named(source, without)
+        for index, language in enumerate(source.wordlist.languages):
+            if not language.is_proto and best.get(language.glottocode, (0, source))[1] is not source:
                 notes.count("Languages taken from another dataset", language.name)
-                repeated.add(index)
-        protos = [n for n, each in enumerate(wordlist.languages) if each.is_proto and n not in barred]
-        reach = {proto: len(reflex_languages(wordlist, sets, proto)) for proto in protos}
-        attested = set(wordlist.language[sets.form][wordlist.attested[sets.form]].tolist())
-        plans: list[tuple[set[int], dict[int, str]]] = [(barred | repeated, {})]
-        if experts and any(reach.values()):
-            plans.append((barred, {max(reach, key=reach.__getitem__): ""}))
-        for left_out, ancestors in plans:
-            if len(attested - left_out) < 2:
-                continue
-            tree = tree_of(source, sets, glottolog=glottolog, without=left_out).tree
-            tree = with_ancestors(tree, wordlist, sets, ancestors)
-            known = np.isin(wordlist.language[sets.form], list(ancestors))
-            chosen = sets.select(np.isin(sets.set_index, sets.set_index[known])) if ancestors else sets
-            evidence = gather(source, chosen, tree, wordlist.loan, seed)
-            trees = subtrees(tree, evidence.sets.offsets, evidence.leaf)
-            weight = _EXPERT_WEIGHT if ancestors else 1.0
-            sample = training.Sample(wordlist.inventory, trees, evidence.alignments, weight)
-            samples.append((source.name, sample))
+                left_out.add(index)
+        if sample := _sample(source, sets, glottolog, left_out, {}, seed):
+            samples.append(sample)
     if not samples:
         raise SoundChangeError("No dataset has segments and cognates in two or more languages.")
     return samples
+
+
+def expert_samples(
+    sources: Sequence[Source], glottolog: PathArgument, without: Collection[str], seed: int
+) -> list[training.Sample]:
+    """Per dataset, the sets of the proto-language with most reflexes, with its forms given."""
+    samples = []
+    for source, sets in _usable(sources).items():
+        wordlist, left_out = source.wordlist, _named(source, without)
+        reach = {
+            index: len(reflex_languages(wordlist, sets, index))
+            for index, language in enumerate(wordlist.languages)
+            if language.is_proto and index not in left_out
+        }
+        if any(reach.values()):
+            proto = max(reach, key=reach.__getitem__)
+            if sample := _sample(source, sets, glottolog, left_out, {proto: ""}, seed):
+                samples.append(sample)
+    return samples
+
+
+def _usable(sources: Sequence[Source]) -> dict[Source, CognateSets]:
+    spoken = (source for source in sources if len(source.wordlist.sounds.values))
+    return {source: source.cognates for source in spoken if source.cognates is not None}
+
+
+def _named(source: Source, names: Collection[str]) -> set[int]:
+    languages = enumerate(source.wordlist.languages)
+    return {n for n, each in languages if not {each.id, each.name, each.glottocode}.isdisjoint(names)}
+
+
+def _sample(
+    source: Source,
+    sets: CognateSets,
+    glottolog: PathArgument,
+    left_out: set[int],
+    ancestors: dict[int, str],
+    seed: int,
+) -> training.Sample | None:
+    wordlist = source.wordlist
+    language = wordlist.language[sets.form]
+    if len(set(language[wordlist.attested[sets.form]].tolist()) - left_out) < 2:
+        return None
+    tree = tree_of(source, sets, glottolog=glottolog, without=left_out).tree
+    if ancestors:
+        try:
+            tree = with_ancestors(tree, wordlist, sets, ancestors)
+        except SoundChangeError:  # its reflexes form no family
+            return None
+        sets = sets.select(np.isin(sets.set_index, sets.set_index[np.isin(language, list(ancestors))]))
+    evidence = gather(source, sets, tree, wordlist.loan, seed)
+    trees = subtrees(tree, evidence.sets.offsets, evidence.leaf)
+    return training.Sample(source.name, wordlist.inventory, trees, evidence.alignments)

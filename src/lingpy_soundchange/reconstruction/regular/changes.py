@@ -6,7 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ...jit import lean_kernel
-from .contexts import CONDITIONS, CONTEXTS
+from .contexts import CONDITIONS, CONTEXTS, fill_all_contexts
+from .parameters import Parameters
+from ..branches import branches_of
+from ..subtrees import History
 
 MOST_RULES = 4
 
@@ -35,6 +38,17 @@ class Changes(NamedTuple):
         """Where each pair of branch and source starts, and the end of the last."""
         opens = (np.diff(self.branch, prepend=-1) != 0) | (np.diff(self.source, prepend=-1) != 0)
         return np.append(np.flatnonzero(opens), len(opens))
+
+
+def changes_in(history: History, parameters: Parameters) -> np.ndarray:
+    """Shape (5, cells): branch, source, target, context and set of all but the morphology."""
+    cells, states = branches_of(history), history.states
+    contexts = np.zeros(len(states.values), np.int32)
+    fill_all_contexts(states.values, states.offsets, parameters.classes, contexts)
+    node, context = cells.node[cells.branch], contexts[cells.place]
+    set_index = history.set_index[cells.upper]
+    table = np.stack([node, cells.source, cells.target, context, set_index[cells.branch]])
+    return table[:, ~cells.in_run]
 
 
 def find_conditions(changes: Changes, prior: np.ndarray, strength: float, penalty: float) -> tuple[np.ndarray, np.ndarray]:

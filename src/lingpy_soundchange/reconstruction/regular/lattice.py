@@ -7,7 +7,7 @@ import numpy as np
 from ...jit import kernel
 from ..parsimony import aligned_matrix
 from ..subtrees import Rows, Subtrees
-from .morphology import CUES, EVENTS, GAINED, LOST, NOTHING, STEM
+from .morphology import CUES, EVENTS, GAINED, LOST, LOST_COPY, NOTHING, STEM
 
 OPTIONS = 12
 _LOCAL = 3  # of them are a node's own commonest sounds; the others serve the whole column
@@ -63,16 +63,17 @@ def build_lattice(
         share[row] = weight[row] * (100.0 if given[row] else 1.0)
         branches[parent[row]] += share[row]
     for row in range(size - 1, 0, -1):
-        share[row] /= branches[parent[row]]
+        share[row] /= max(branches[parent[row]], 1e-9)
         for column in range(width):
             present[parent[row], column] += share[row] * present[row, column]
             for cue in range(CUES):
                 cues[parent[row], column, cue] += share[row] * cues[row, column, cue]
-    for row in range(1, size):
+    for row in range(size):
         for column in range(width):
-            old, new = present[parent[row], column], present[row, column]
+            old, new = present[max(parent[row], 0), column], present[row, column]
             for cue in range(CUES):
                 cues[row, column, cue] = np.exp(cues[row, column, cue] / new) if new else 1.0
+            cues[row, column, LOST_COPY] = cues[0, column, LOST_COPY]
             old = 0.02 + 0.96 * old
             events[row, column, STEM] = old * new + 0.03 * (old + new)
             events[row, column, GAINED] = (1 - old) * new
@@ -96,7 +97,7 @@ def _choose_options(
     support, reach, filled = np.zeros(sounds), np.ones(size), 0
     for row in range(1, size):
         reach[row] = reach[parent[row]] * share[row]
-        if row >= inner and words[row, column]:
+        if row >= inner and words[row, column] and share[row]:
             local[row, 0], votes[row, 0] = words[row, column], 1.0
             support[words[row, column]] += reach[row] + 1 / (size - inner)
             filled += 1

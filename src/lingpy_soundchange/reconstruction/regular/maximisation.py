@@ -60,7 +60,7 @@ def fit_rates(
     return np.clip(1 / (1 + np.exp(-table)), 1e-6, T["most"])
 
 
-def estimate_substitutions(changes: Changes, prior: Prior) -> Substitutions:
+def estimate_substitutions(changes: Changes, prior: Prior, trust: float) -> Substitutions:
     changes = changes.where((changes.source > 0) & (changes.target > 0))
     branches, sounds = len(prior.is_leaf), len(prior.kinds)
     offsets = changes.row_offsets()
@@ -94,7 +94,7 @@ def estimate_substitutions(changes: Changes, prior: Prior) -> Substitutions:
     used = kept > 0
     first = np.zeros((branches, sounds), np.int32)
     first[changes.branch[offsets[:-1]], changes.source[offsets[:-1]]] = starts[:-1]
-    chance = (1 - T["noise"]) * kept / totals[entry_rule]
+    chance = trust * (1 - T["noise"]) * kept / totals[entry_rule]
     return Substitutions(
         first,
         change,

@@ -13,9 +13,9 @@ EVENTS = 4
 BEFORE, GAINING_FRONT, LOSING_FRONT, INSIDE, GAINING_BACK, LOSING_BACK = range(6)
 """The phases that a branch goes through from the first column to the last."""
 PHASES = 6
-IN_PREFIX, IN_SUFFIX, OPENS_MORPHEME = range(3)
+IN_PREFIX, IN_SUFFIX, OPENS_MORPHEME, KEPT_COPY, LOST_COPY = range(5)
 """Cues of a sound: the log of how much likelier than usual it is to play each part."""
-CUES = 3
+CUES = 5
 
 _AFFIX_DEPTH = 6
 
@@ -47,6 +47,8 @@ def affix_cues(wordlist: Wordlist, sets: CognateSets) -> np.ndarray:
     repeated = _repeated(words)
     for cue in (IN_PREFIX, IN_SUFFIX):
         cues[repeated, cue] = np.maximum(cues[repeated, cue], T["redup"] * np.log(0.5 / shares[repeated]))
+    cues[repeated, KEPT_COPY] = T["redup_top"] * np.log(0.5 / shares[repeated])
+    cues[repeated, LOST_COPY] = T["redup_loss"]
 
     morpheme = wordlist.morpheme[sets.positions(wordlist).values]
     inside = np.diff(owner, prepend=-1) == 0
@@ -76,11 +78,11 @@ def phase_moves(block: np.ndarray, branch: int, cues: np.ndarray, row: int, colu
     return (
         block[branch, GAIN_FRONT] * prefix,
         block[branch, GAIN_MORE] * prefix,
-        block[branch, LOSE_FRONT],
+        block[branch, LOSE_FRONT] * cues[row, column, LOST_COPY],
         block[branch, LOSE_MORE],
         block[branch, GAIN_BACK] * suffix * cues[row, column, OPENS_MORPHEME],
         block[branch, GAIN_MORE] * suffix,
-        block[branch, LOSE_BACK],
+        block[branch, LOSE_BACK] * cues[row, column, LOST_COPY],
         cues[row, column, OPENS_MORPHEME],
     )
 

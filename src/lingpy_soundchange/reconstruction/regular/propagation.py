@@ -18,6 +18,7 @@ from .morphology import (
     GAINING_BACK,
     GAINING_FRONT,
     INSIDE,
+    KEPT_COPY,
     LOSING_BACK,
     LOSING_FRONT,
     LOST,
@@ -194,6 +195,8 @@ def _pass_down(lattice: Lattice, parameters: Parameters, messages: _Messages, co
     before, below, outside, weights = messages.before, messages.below, messages.outside, messages.weights
     shapes, kinds, top = parameters.shapes, parameters.kinds, lattice.branch[0]
     own, known = options[0, column, : counts[0, column]], messages.shape_before[column]
+    for option in range(1, len(own)):
+        below[0, option] *= lattice.cues[0, column, KEPT_COPY]
     shape_messages(shapes, top, kinds, own, known, messages.shape_after[column], outside[0])
     advance_shape(shapes, top, kinds, own, below[0], known, messages.shape_before[column + 1], 1)
     for option in range(len(own)):

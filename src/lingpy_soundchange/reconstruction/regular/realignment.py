@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...jit import kernel
+from ...jit import kernel, lean_kernel
 from .contexts import fill_contexts
 from .lattice import Lattice
 from .morphology import IN_PREFIX, IN_SUFFIX, OPENS_MORPHEME
@@ -88,8 +88,23 @@ def realign(lattice: Lattice, parameters: Parameters, row: int, sounds: np.ndarr
             columns[at] = -1 if how == _INSERT else (column + 1) * SPACING
         if how == _BEGIN:
             break
-    for earlier in range(at - 1, -1, -1):
-        columns[earlier] = columns[earlier + 1] - 1
-    for later in range(at + 1, length):
-        if columns[later] < 0:
-            columns[later] = columns[later - 1] + 1
+    _place_unmatched(lattice, row, columns, at)
+
+
+@lean_kernel
+def _place_unmatched(lattice: Lattice, row: int, columns: np.ndarray, first: int) -> None:
+    """Sounds without a source take the nearest columns that no ancestor fills, else new ones."""
+    width, words = lattice.words.shape[1], lattice.words
+    for step, at in ((-1, first - 1), (1, first + 1)):
+        while 0 <= at < len(columns):
+            if step < 0 or columns[at] < 0:
+                beside, limit = columns[at - step], (width + 1) * SPACING
+                for later in range(len(columns) - 1, at if step > 0 else len(columns), -1):
+                    limit = columns[later] if columns[later] >= 0 else limit
+                column = beside + step * SPACING
+                while 0 < column < limit and not column % SPACING:
+                    if not (words[0, column // SPACING - 1] or words[lattice.parent[row], column // SPACING - 1]):
+                        break
+                    column += step * SPACING
+                columns[at] = column if 0 < column < limit and not column % SPACING else beside + step
+            at += step

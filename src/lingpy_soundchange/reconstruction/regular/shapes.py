@@ -54,7 +54,7 @@ def _count(
         step[node[word], state, 0] += 1
 
 
-def estimate_shapes(own: Shapes, attested: Shapes, kinds: np.ndarray, bias: np.ndarray) -> Shapes:
+def estimate_shapes(own: Shapes, attested: Shapes, kinds: np.ndarray, bias: np.ndarray, power: float) -> Shapes:
     """Each node's own words, smoothed towards the attested ones; `bias` weighs each sound."""
 
     def smoothed(counts: np.ndarray, prior: np.ndarray, strength: float) -> np.ndarray:
@@ -69,7 +69,7 @@ def estimate_shapes(own: Shapes, attested: Shapes, kinds: np.ndarray, bias: np.n
         among = kinds == kind
         overall = attested.sound[0][:, among].sum(axis=0) + 0.1
         general = smoothed(attested.sound[0][:, among], overall / overall.sum(), 1e9 if T["noslot"] else 100)
-        weights = smoothed(own.sound[:, :, among], general, T["lm_sound"]) ** T["lm_pow"] * bias[among]
+        weights = smoothed(own.sound[:, :, among], general, T["lm_sound"]) ** power * bias[among]
         sound[:, :, among] = weights / weights.sum(-1, keepdims=True) * T["lm_bonus"]
     return Shapes(step, sound)
 

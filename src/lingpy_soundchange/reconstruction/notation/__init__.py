@@ -1,0 +1,1 @@
+"""Learning from given proto-forms to write the missing ones in the linguist's own notation."""

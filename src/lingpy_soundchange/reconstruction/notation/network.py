@@ -1,0 +1,161 @@
+"""A small network that labels the columns of a word from left to right.
+
+A label's score is the sum of a hidden layer over the column's features and the two labels
+before it, and a weight for each language that shows that very sound. The second part lets a few
+dozen given forms go far, and covers sounds that no given form has.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...jit import fast_kernel, parallel_map
+from .examples import Examples, Task
+
+T = dict(hidden=64, rate=0.1, drop=0.2, silence=0.15, steps=150_000, most=25, least=6, members=10, beam=4, vote=1.0, init=0.1, hdrop=0.0)
+
+
+class Weights(NamedTuple):
+    """The last axis holds the value, then its sum of squared gradients (AdaGrad)."""
+
+    embedding: np.ndarray  # (2, features + 2 labels, hidden)
+    output: np.ndarray  # (2, labels, hidden)
+    bias: np.ndarray  # (2, labels)
+    vote: np.ndarray  # (2, voters)
+
+
+def fit(task: Task, words: np.ndarray, random: np.random.Generator) -> Weights:
+    labels, hidden = len(task.labels), T["hidden"]
+    shapes = (task.feature_count + 2 * (labels + 1), hidden), (labels, hidden), (labels,), (task.voter_count,)
+    weights = Weights(*(np.zeros((2, *shape), np.float32) for shape in shapes))
+    for each in weights:
+        each[1] = 0.1
+    weights.output[0] = random.normal(0, T["init"] * 3, shapes[1])
+    weights.vote[0] = 2 * T["vote"] / task.voter_count
+    weights.vote[0, 0] = 2 * T["vote"]
+    columns = max(task.columns.lengths[words].sum(), 1)
+    epochs = int(np.clip(T["steps"] / columns, T["least"], T["most"]))
+    order = np.concatenate([random.permutation(words) for _ in range(epochs)])
+    _fit(task.examples, weights, order, random.random(65_521), T["rate"], T["drop"], T["silence"])
+    return weights
+
+
+@fast_kernel
+def _forward(
+    examples: Examples,
+    weights: Weights,
+    column: int,
+    active: np.ndarray,
+    scale: float,
+    hidden: np.ndarray,
+    chances: np.ndarray,
+) -> None:
+    embedding, output = weights.embedding[0], weights.output[0]
+    for unit in range(len(hidden)):
+        hidden[unit] = 0.1
+    for feature in active:
+        for unit in range(len(hidden)):
+            hidden[unit] += np.float32(scale) * embedding[feature, unit]
+    for unit in range(len(hidden)):
+        hidden[unit] = max(hidden[unit], 0)
+    for label in range(len(chances)):
+        score = weights.bias[0, label]
+        for unit in range(len(hidden)):
+            score += output[label, unit] * hidden[unit]
+        chances[label] = score
+    for at in range(examples.voter_offsets[column], examples.voter_offsets[column + 1]):
+        chances[examples.votes[at]] += weights.vote[0, examples.voters[at]]
+    highest, total = chances.max(), 0.0
+    for label in range(len(chances)):
+        chances[label] = np.exp(chances[label] - highest) if chances[label] > highest - 14 else 0
+        total += chances[label]
+    for label in range(len(chances)):
+        chances[label] /= total
+
+
+@fast_kernel
+def _step(table: np.ndarray, row: int, gradient: np.ndarray, scale: float, rate: float) -> None:
+    for unit in range(len(gradient)):
+        change = np.float32(scale) * gradient[unit]
+        table[1, row, unit] += change * change
+        table[0, row, unit] -= np.float32(rate) * change / np.sqrt(table[1, row, unit])
+
+
+@fast_kernel
+def _fit(examples: Examples, weights: Weights, order: np.ndarray, noise: np.ndarray, rate: float, drop: float, silence: float) -> None:
+    """Features and whole languages are left out at random, so that none is relied on alone."""
+    labels, size = weights.output.shape[1:]
+    history = weights.embedding.shape[1] - 2 * (labels + 1)
+    hidden, back, chances = np.zeros(size, np.float32), np.zeros(size, np.float32), np.zeros(labels, np.float32)
+    active, drawn = np.zeros(len(examples.features) + 2, np.int32), 0
+    for step, word in enumerate(order):
+        last, earlier = labels, labels
+        for column in range(examples.offsets[word], examples.offsets[word + 1]):
+            active[0], active[1], count = history + last, history + labels + 1 + earlier, 2
+            for at in range(examples.feature_offsets[column], examples.feature_offsets[column + 1]):
+                who, drawn = examples.witness[at], (drawn + 1) % len(noise)
+                if noise[drawn] > drop and (who < 0 or noise[(41 * step + who) % len(noise)] > silence):
+                    active[count], count = examples.features[at], count + 1
+            _forward(examples, weights, column, active[:count], 1 / (1 - drop), hidden, chances)
+            right = examples.labels[column]
+            last, earlier = right, last
+            if chances[right] > 0.995:
+                continue
+            chances[right] -= 1
+            for at in range(examples.voter_offsets[column], examples.voter_offsets[column + 1]):
+                voter, error = examples.voters[at], chances[examples.votes[at]]
+                weights.vote[1, voter] += error * error
+                weights.vote[0, voter] -= rate * error / np.sqrt(weights.vote[1, voter])
+            back[:] = 0
+            for label in range(labels):
+                error = chances[label]
+                if abs(error) > 1e-3:
+                    for unit in range(size):
+                        back[unit] += error * weights.output[0, label, unit] * (hidden[unit] > 0)
+                    _step(weights.output, label, hidden, error, rate)
+                    weights.bias[1, label] += error * error
+                    weights.bias[0, label] -= rate * error / np.sqrt(weights.bias[1, label])
+            for feature in active[:count]:
+                _step(weights.embedding, feature, back, 1.0, rate)
+
+
+@fast_kernel
+def add_marginals(examples: Examples, weights: Weights, words: np.ndarray, paths: int, noise: np.ndarray, marginals: np.ndarray) -> None:
+    """Add each column's chances, averaged over sampled labellings of the columns before it."""
+    labels, size = weights.output.shape[1:]
+    history = weights.embedding.shape[1] - 2 * (labels + 1)
+    hidden, chances = np.zeros(size, np.float32), np.zeros(labels, np.float32)
+    active, drawn = np.zeros(len(examples.features) + 2, np.int32), 0
+    for word in words:
+        for _ in range(paths):
+            last, earlier = labels, labels
+            for column in range(examples.offsets[word], examples.offsets[word + 1]):
+                active[0], active[1], count = history + last, history + labels + 1 + earlier, 2
+                for at in range(examples.feature_offsets[column], examples.feature_offsets[column + 1]):
+                    active[count], count = examples.features[at], count + 1
+                _forward(examples, weights, column, active[:count], 1.0, hidden, chances)
+                drawn = (drawn + 1) % len(noise)
+                mass, earlier = noise[drawn], last
+                for label in range(labels):
+                    marginals[column, label] += chances[label] / paths
+                    last, mass = (label if mass > 0 else last), mass - chances[label]
+
+
+def predict(task: Task, seed: int) -> np.ndarray:
+    """Shape (columns, labels): chances from networks that have not seen the word's given form.
+
+    Each network is trained without one fold of the given forms. It predicts that fold, and all
+    of them together predict the missing forms.
+    """
+    known, missing = np.flatnonzero(task.given >= 0), np.flatnonzero(task.given < 0)
+    known = np.random.default_rng(seed).permutation(known)
+    folds = min(T["members"] if len(known) < 1500 else 4, len(known))
+    marginals = np.zeros((len(task.examples.labels), len(task.labels)), np.float32)
+
+    def train(fold: int) -> Weights:
+        return fit(task, np.delete(known, slice(fold, None, folds)), np.random.default_rng((seed, fold)))
+
+    for fold, weights in enumerate(parallel_map(train, range(folds), "Learning the notation")):
+        noise = np.random.default_rng((seed, fold)).random(4099)
+        add_marginals(task.examples, weights, np.append(known[fold::folds], missing), T["beam"], noise, marginals)
+    return marginals / marginals.sum(axis=1, keepdims=True)
