@@ -139,3 +139,20 @@ def test_scores_agree_with_the_judge(cli, data, tmp_path):
     if judge.exists():
         judged = subprocess.check_output([sys.executable, judge, "cognates", tmp_path, gold])
         assert scores == pytest.approx(json.loads(judged), abs=1e-4)
+
+
+def test_a_cognateset_table_follows_the_new_sets(cli, tmp_path):
+    dataset = pycldf.Wordlist.in_dir(tmp_path / "cldf")
+    for component in ("CognatesetTable", "CognateTable"):
+        dataset.add_component(component)
+    forms = [
+        {"ID": key, "Language_ID": key, "Parameter_ID": "c", "Form": word, "Segments": list(word)}
+        for key, word in zip("abc", ("hant", "hand", "ruka"))
+    ]
+    judged = [{"ID": key, "Form_ID": key, "Cognateset_ID": "all"} for key in "abc"]
+    dataset.write(FormTable=forms, CognateTable=judged, CognatesetTable=[{"ID": "all"}])
+    assert cli("cognates", tmp_path / "cldf", "--output", tmp_path / "out").code == 0
+    result = next(pycldf.iter_datasets(tmp_path / "out"))
+    assert result.validate()
+    assert [row["ID"] for row in result["CognatesetTable"]] == ["1", "2"]
+    assert [row["ID"] for row in result["authors-cognatesets.csv"]] == ["all"]

@@ -73,8 +73,8 @@ def global_correspondences(
         pairs = first, second
         if not cognate:
             pairs = _candidates(words, weights, first, second, distances)
-        counts = _counts(words, information, *pairs, found.distances, random, permutations)
-        found = _estimate(*(each + each.T for each in counts), prior)
+        seen, chance = _counts(words, information, *pairs, found.distances, random, permutations)
+        found = _estimate(seen + seen.T, chance + chance.T, prior)
         weights, distances = information, found.distances
     return found
 

@@ -45,7 +45,7 @@ def forward(lattice: Lattice, one: int, other: int, work: np.ndarray) -> float:
 
 
 @fast_kernel
-def _forward(lattice: Lattice, one: int, other: int, work: np.ndarray, scale: float) -> float:
+def _forward(lattice: Lattice, one: int, other: int, work: np.ndarray, scale: np.float32) -> float:
     sounds, offsets, vectors, factors, scores = lattice
     a, b = offsets[one], offsets[other]
     n, m = offsets[one + 1] - a, offsets[other + 1] - b

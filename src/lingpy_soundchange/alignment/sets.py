@@ -16,7 +16,7 @@ from .model import PairModel, shipped_aligner
 from .multiple import Aligner
 from .sampling import pairs_within
 
-_SAMPLE = 30_000
+_SAMPLE = 250_000
 _ENOUGH_PAIRS = 200  # fewer would teach less than they mislead
 _PERMUTATIONS = 2
 
@@ -57,8 +57,9 @@ def align_sets(
 ) -> Alignments:
     """T-Coffee over information-weighted pairs, with correspondences learned from `sets`."""
     if sets.sizes.max(initial=0) > MAX_SET_WORDS:
+        largest = int(sets.sizes.argmax())
         raise SoundChangeError(
-            f"Set {sets.ids[sets.sizes.argmax()]} has {sets.sizes.max():,} words; the limit is "
+            f"Set {sets.ids[largest]} has {sets.sizes[largest]:,} words; the limit is "
             f"{MAX_SET_WORDS:,}. Check that its ID does not stand for 'no judgement'."
         )
     words, widths = sets.words(wordlist), np.zeros(len(sets), np.int32)

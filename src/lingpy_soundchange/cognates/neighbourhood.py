@@ -125,7 +125,7 @@ def _between_circles(sums: np.ndarray, circle: np.ndarray, width: int, out: np.n
 
 
 @lean_kernel
-def _best_bridge(order: np.ndarray, i: int, j: int, width: int) -> float:
+def _best_bridge(order: np.ndarray, i: int, j: int, width: int) -> np.float32:
     """The weaker link of the best path through a third word."""
     one, other = order[i, width : 2 * width], order[j, width : 2 * width]
     best = np.int32(0)

@@ -167,7 +167,7 @@ def _tally(
     one: int,
     other: int,
     matches: tuple[np.ndarray, np.ndarray],
-    weight: float,
+    weight: np.float32,
     counts: np.ndarray,
 ) -> None:
     """Row and column 0 count gaps; the last row and column hold each sound's total."""

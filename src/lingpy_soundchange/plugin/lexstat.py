@@ -99,13 +99,13 @@ class LexStat(lingpy.LexStat):
         if keywords.get("defaults"):
             return super().get_scorer(**keywords)
         for name in ("_known", "cscorer") if keywords.get("force") else ():
-            vars(self).pop(name, None)
+            self.__dict__.pop(name, None)
         self._scorer_options = keywords
         return None
 
     def __getattr__(self, name: str) -> Any:
         if name == "cscorer" and "_scorer_options" in vars(self):
-            super().get_scorer(**vars(self).pop("_scorer_options"))
+            super().get_scorer(**self.__dict__.pop("_scorer_options"))
             return self.cscorer
         return super().__getattr__(name)
 

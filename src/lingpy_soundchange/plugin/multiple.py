@@ -48,7 +48,7 @@ class Multiple(lingpy.Multiple):
     def adopt(self, matrix: list[list[str]]) -> None:
         """Take `matrix` as the alignment of the words."""
         for name in _WORKING_STATE:
-            vars(self).pop(name, None)
+            self.__dict__.pop(name, None)
         self.alm_matrix, self.params = matrix, NAME
 
     def __getattr__(self, name: str) -> Any:

@@ -8,9 +8,7 @@ from typing import Any
 import lingpy
 import numpy as np
 
-from ..alignment.correspondences import (
-    global_correspondences,
-)
+from ..alignment.correspondences import global_correspondences
 from ..alignment.information import information_content
 from ..alignment.pairwise import align_pairs
 from ..data import Ragged
