@@ -86,7 +86,7 @@ def _joined(graphs: list[Candidates]) -> Candidates:
 
     def column(name: str) -> np.ndarray:
         parts = [getattr(graph, name) for graph in graphs]
-        if name != "features":
+        if name not in ("features", "region_share"):
             counts = (
                 node_counts if name in ("donor", "recipient", "parent", "region") else pair_counts
             )

@@ -4,10 +4,12 @@ import numpy as np
 
 from ..alignment.pairwise import align_pairs
 from ..data import Ragged
+from ..data.ragged import offsets_of
+from .phonotactics import bigrams_of
 
 _GAP_COST = 0.55
 _CLOSENESS = 0.1  # of feature distance, over which a substitution becomes e times less likely
-_PRIOR_WEIGHT = 4.0
+_PRIOR_WEIGHT, _NATIVE_PRIOR_WEIGHT = 4.0, 20.0
 _AFFIX_PRIOR = np.array([[0.9, 0.03, 0.03, 0.02, 0.02], [0.7, 0.09, 0.08, 0.05, 0.08]])
 _LOSS_PRIOR = np.array([0.08, 0.25, 0.25])  # inside the source, second to last, last
 _INSERTION = 0.04
@@ -28,93 +30,79 @@ class Adaptation:
     ) -> None:
         """A case pairs `words[word]` with `sources[source]`; `distances` are between sounds."""
         used, local = np.unique(np.r_[0, words.values, sources.values], return_inverse=True)
-        both = Ragged(
-            local[1:].astype(np.int32),
-            np.r_[words.offsets, words.offsets[-1] + sources.offsets[1:]],
-        )
+        offsets = offsets_of(np.r_[words.lengths, sources.lengths])
+        both, source = Ragged(local[1:].astype(np.int32), offsets), source + len(words)
+        words = both.take(np.arange(len(words)))
         distances, self._size = distances[np.ix_(used, used)], len(used)
-        words, self._word = words.with_values(both.values[: words.offsets[-1]]), word
         costs = np.sqrt(distances)
         costs[0, 1:] = costs[1:, 0] = _GAP_COST
-        source = source + len(words)
         partner = align_pairs(both, np.ones(len(both.values)), word, source, costs).partner
 
-        before = np.insert(words.values, words.offsets[:-1], 0)
-        self._bigram = before * self._size + np.insert(words.values, words.offsets[1:], 0)
-        self._owner = np.repeat(np.arange(len(words)), words.lengths + 1)
-        self._first = words.offsets[word] + word  # per case: its word's first bigram
-
+        # Per aligned pair of sounds: its case, and its places in the word and in the source.
         case = partner.row_of_value
         place = np.arange(len(case)) - partner.offsets[case]
         case, place, facing = (each[partner.values >= 0] for each in (case, place, partner.values))
-        copied = both.take(source)
-        self._case = copied.row_of_value
-        self._ending = np.maximum(
-            np.arange(len(self._case)) - copied.offsets[self._case + 1] + 3, 0
-        )
-        self._sound = copied.values
-        self._matched, self._bigram_at = copied.offsets[case] + facing, self._first[case] + place
-        self._outcome = np.zeros(len(self._sound), int)
-        self._outcome[self._matched] = self._bigram[self._bigram_at] % self._size
-
-        self._length = words.lengths[word]
-        start, stop = self._length.copy(), np.zeros(len(word), int)
-        np.minimum.at(start, case, place)
-        np.maximum.at(stop, case, place + 1)
-        stop = np.maximum(start, stop)
-        self._affixes = np.minimum([start, self._length - stop], _LONGEST_AFFIX)
-        self._inserted = stop - start - np.bincount(case, minlength=len(word))
+        self._sources, self._bigrams = both.take(source), bigrams_of(words, self._size)
+        self._in_source = self._sources.offsets[case] + facing
+        self._in_word = self._bigrams.offsets[word][case] + place
+        self._word_end = self._bigrams.offsets[word + 1] - 1
+        self._affixes, self._inserted = _unaligned(words.lengths[word], case, place)
 
         frequency = np.sqrt(np.bincount(words.values, minlength=self._size))
-        likeness = frequency * np.exp(-distances / _CLOSENESS) + 1e-12
-        likeness = 0.97 * _shares(likeness) + 0.03 * _shares(frequency)
-        self._prior = likeness
+        similar = _shares(frequency * np.exp(-distances / _CLOSENESS) + 1e-12)
+        self._substitution_prior = 0.97 * similar + 0.03 * _shares(frequency)
 
     def log_ratios(self, copies: np.ndarray, borrowed: np.ndarray) -> np.ndarray:
-        """Per case, given how likely each case and each word were last thought to be loans.
-
-        No case or word is counted as evidence for itself.
-        """
-        size, native = self._size, self._native_logs(1 - borrowed)
-        weight, is_kept = copies[self._case], self._outcome > 0
-
-        def others(key: np.ndarray, weights: np.ndarray) -> np.ndarray:
-            return np.bincount(key, weights)[key] - weights
-
-        def learned(
-            context: np.ndarray, outcome: np.ndarray, weights: np.ndarray, prior: np.ndarray
-        ) -> np.ndarray:
-            same = others(context * (outcome.max(initial=0) + 1) + outcome, weights)
-            return np.log(
-                (same + _PRIOR_WEIGHT * prior) / (others(context, weights) + _PRIOR_WEIGHT)
-            )
-
-        loss = _LOSS_PRIOR[self._ending]
-        logs = learned(
-            self._ending * size + self._sound,
-            is_kept * 1,
-            weight,
-            np.where(is_kept, 1 - loss, loss),
-        )
-        sound, outcome = self._sound[self._matched], self._outcome[self._matched]
-        logs[self._matched] += learned(
-            sound, outcome, weight[self._matched], self._prior[sound, outcome]
-        )
-        logs[self._matched] -= native[self._bigram_at]
-        ratios = np.bincount(self._case, logs, len(copies)) + self._inserted * np.log(_INSERTION)
-        for lengths, prior in zip(self._affixes, _AFFIX_PRIOR):
-            ratios += learned(0 * lengths, lengths, copies / 4, prior[lengths])
+        """Per case, given how likely each case and each word were last thought to be loans."""
+        native, case = self._native_logs(1 - borrowed), self._sources.row_of_value
+        sound, kept = self._sources.values, self._in_source
+        ending = (np.arange(len(case)) - self._sources.offsets[case + 1] + len(_LOSS_PRIOR)).clip(0)
+        is_kept, prior = np.zeros(len(case), int), _LOSS_PRIOR[ending]
+        is_kept[kept], prior[kept] = 1, 1 - prior[kept]
+        logs = _log_chances(ending * self._size + sound, is_kept, copies[case], prior)
+        outcome = self._bigrams.values[self._in_word] % self._size
+        prior = self._substitution_prior[sound[kept], outcome]
+        logs[kept] += _log_chances(sound[kept], outcome, copies[case[kept]], prior)
+        logs[kept] -= native[self._in_word]
+        ratios = np.bincount(case, logs, len(copies)) + self._inserted * np.log(_INSERTION)
+        for lengths, priors in zip(self._affixes, _AFFIX_PRIOR):
+            ratios += _log_chances(0 * lengths, lengths, copies / 4, priors[lengths])
         # The longest class of suffix stands for all longer ones, which end as native words do.
-        return ratios - native[self._first + self._length] * (self._affixes[1] < _LONGEST_AFFIX)
+        return ratios - native[self._word_end] * (self._affixes[1] < _LONGEST_AFFIX)
 
     def _native_logs(self, nativeness: np.ndarray) -> np.ndarray:
-        size, weight = self._size, nativeness[self._owner]
-        before, after = np.divmod(self._bigram, size)
-        pairs, contexts, sounds = (
-            np.bincount(key, weight)[key] - weight for key in (self._bigram, before, after)
-        )
-        unigram = (sounds + 0.5) / (weight.sum() + 0.5 * size)
-        return np.log((pairs + 20 * unigram) / (contexts + 20))
+        weight = nativeness[self._bigrams.row_of_value]
+        before, after = np.divmod(self._bigrams.values, self._size)
+        unigram = (_others(after, weight) + 0.5) / (weight.sum() + 0.5 * self._size)
+        return _log_chances(before, after, weight, unigram, _NATIVE_PRIOR_WEIGHT)
+
+
+def _unaligned(
+    lengths: np.ndarray, case: np.ndarray, place: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Per case: the lengths of prefix and suffix, and the sounds inserted between them."""
+    start, stop = lengths.copy(), np.zeros(len(lengths), int)
+    np.minimum.at(start, case, place)
+    np.maximum.at(stop, case, place + 1)
+    stop = np.maximum(start, stop)
+    inserted = stop - start - np.bincount(case, minlength=len(lengths))
+    return np.minimum([start, lengths - stop], _LONGEST_AFFIX), inserted
+
+
+def _log_chances(
+    context: np.ndarray,
+    outcome: np.ndarray,
+    weights: np.ndarray,
+    prior: np.ndarray,
+    prior_weight: float = _PRIOR_WEIGHT,
+) -> np.ndarray:
+    """Of each outcome in its context, judged by all other observations: none vouches for itself."""
+    same = _others(context * (outcome.max(initial=0) + 1) + outcome, weights)
+    return np.log((same + prior_weight * prior) / (_others(context, weights) + prior_weight))
+
+
+def _others(key: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    return np.bincount(key, weights)[key] - weights
 
 
 def _shares(values: np.ndarray) -> np.ndarray:

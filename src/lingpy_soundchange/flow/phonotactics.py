@@ -9,6 +9,13 @@ _FOLDS = 4
 _SMOOTHING = 8.0
 
 
+def bigrams_of(words: Ragged, size: int) -> Ragged:
+    """Each as `size` × first sound + second sound, where 0 is the edge of the word."""
+    before = np.insert(words.values, words.offsets[:-1], 0).astype(np.int64)
+    after = np.insert(words.values, words.offsets[1:], 0)
+    return Ragged(before * size + after, offsets_of(words.lengths + 1))
+
+
 class Phonotactics:
     """A bigram model per language. A word is judged by the words for other concepts only, so
     neither it nor its source speaks for it."""
@@ -16,10 +23,9 @@ class Phonotactics:
     def __init__(self, words: Ragged, language: np.ndarray, concept: np.ndarray) -> None:
         """The values of `words` are positive; 0 stands for the edge of a word."""
         size, count = int(words.values.max(initial=0)) + 1, int(language.max()) + 1
-        before = np.insert(words.values, words.offsets[:-1], 0)
-        after = np.insert(words.values, words.offsets[1:], 0)
-        kinds, bigram = np.unique(before.astype(np.int64) * size + after, return_inverse=True)
-        self._bigrams = Ragged(bigram, offsets_of(words.lengths + 1))
+        bigrams = bigrams_of(words, size)
+        kinds, bigram = np.unique(bigrams.values, return_inverse=True)
+        self._bigrams = bigrams.with_values(bigram)
         self._language, self._fold = language, concept % _FOLDS
         cell = (self._fold * count + language)[self._bigrams.row_of_value] * len(kinds) + bigram
         counts = np.bincount(cell, minlength=_FOLDS * count * len(kinds)).astype(np.float32)

@@ -28,6 +28,7 @@ class Candidates:
     recipient_above: Array
     parent: Array  # per node
     region: Array  # per node: its dataset, as training joins several
+    region_share: Array  # (nodes, 1): one over the number of nodes in that dataset
 
     @classmethod
     def of(cls, evidence: Evidence) -> "Candidates":
@@ -41,6 +42,7 @@ class Candidates:
             evidence.index(donor, parent[recipient]),
             np.where(parent >= 0, parent, len(parent)),
             np.zeros(len(parent), int),
+            np.full((len(parent), 1), 1 / len(parent), np.float32),
         )
 
 
@@ -75,11 +77,10 @@ def forward(
     inputs = graph.features
     state = layer("own", inputs) + layer("reverse", inputs)[graph.reverse] + weights["bias"]
     state = layer("first", state.clip(min=0))
-    region_size = add_up(state[:1, :1] * 0 + graph.region[:, None] * 0 + 1, graph.region, nodes)
     for n in range(ROUNDS):
         seen = state.clip(min=0)
         at_node = pooled(layer(f"{n} taking", seen), graph.recipient, nodes)
-        everywhere = (add_up(at_node, graph.region, nodes) / region_size.clip(min=1))[graph.region]
+        everywhere = add_up(at_node * graph.region_share, graph.region, nodes)[graph.region]
         at_node = (
             layer(f"{n} node", at_node)
             + layer(f"{n} region", everywhere)
