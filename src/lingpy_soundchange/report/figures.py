@@ -60,7 +60,7 @@ def contact_figures(
         caption = "The languages by their coordinates."
         if drawn:
             caption = "Contacts by coordinates. An ancestor (open circle) is put amid its "
-            caption += f"daughters, and close neighbours are drawn apart.{limit}"
+            caption += f"daughters, and the ends of a very short arrow are drawn apart.{limit}"
         if missing := int(np.isnan(places[tree.language >= 0, 0]).sum()):
             lost = sum(np.isnan(places[[each.source, each.target]]).any() for each in drawn)
             caption += f" Left out for want of coordinates: {missing:,} of the languages"

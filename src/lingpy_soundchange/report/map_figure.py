@@ -84,9 +84,11 @@ def contact_map(tree: Tree, places: np.ndarray, contacts: Sequence[Contact]) -> 
     ]
     frame = _Frame.around(places[nodes])
     points: dict[int, svg.Point] = {}
+    linked = {(each.source, each.target) for each in contacts}
     for node, (x, y) in zip(nodes, frame.project(places[nodes]).tolist()):
         turn, point = 0, (x, y)  # an arrow needs room between its ends
-        while node in ends and any(math.dist(point, other) < 18 for other in points.values()):
+        partners = [points[n] for n in points if (n, node) in linked or (node, n) in linked]
+        while any(math.dist(point, other) < 16 for other in partners):
             turn += 1
             point = x + 6 * turn**0.5 * math.cos(turn), y + 6 * turn**0.5 * math.sin(turn)
         points[node] = point

@@ -47,7 +47,7 @@ def law_tree(tree: Tree, shown: Sequence[int], laws: Mapping[int, list[tuple[int
     """`laws` holds, per node, those on the branch above it with their numbers."""
     drawing = _draw(tree, shown, closed_clades=True)
     left, parts, bands = drawing.width + 10, [], []
-    width = left + (_LAW_ROOM + 60 if any(node in laws for node in shown) else 0)
+    width = left + (_LAW_ROOM + 80 if any(node in laws for node in shown) else 0)
     for row, (node, y) in enumerate(drawing.y.items()):
         if row % 2 and width > left:
             top = y - _ROW / 2

@@ -10,7 +10,8 @@ function treeView() {
   finder.onchange = () => {
     const query = folded(finder.value);
     const node = data.nodes.find(({ id, name }) => [id, name].map(folded).includes(query))
-      ?? data.nodes.find(({ name }) => folded(name).includes(query));
+      ?? data.nodes.filter(({ name }) => folded(name).includes(query))
+        .sort((a, b) => a.name.length - b.name.length)[0];
     if (node) location.hash = `#node/${node.index}`;
   };
   const pane = el("section.pane", data.treeParts.length > 1 && [finder, names], drawing);
