@@ -139,7 +139,7 @@ def _simulations() -> str:
                 languages = tuple(replace(each, latitude=None) for each in wordlist.languages)
                 wordlist = replace(wordlist, languages=languages)
                 tree = replace(tree, length=np.full(len(tree), np.nan))
-            network = infer_network(wordlist, scenario.sets, tree, with_loans=False)
+            network = infer_network(wordlist, scenario.sets, tree)
             for link in network.links:
                 one = count_links(scenario, network.tree, [link])
                 band = next(band for band in _BANDS if (link.support or 0) >= band)

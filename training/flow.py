@@ -14,11 +14,12 @@ from .flow_fitting import train_scorer
 from .flow_lessons import HISTORIES, lesson_of, training_scenario
 
 EPOCHS = 16
+SEEDS = (1, 2, 3)
 _CREDIT = "Trained on simulated histories only, which extend the model of Dellert (2019)."
 
 
-def save(weights: dict[str, np.ndarray], path: Path) -> None:
-    small = {name: values.astype(np.float16) for name, values in weights.items()}
+def save(networks: list[dict[str, np.ndarray]], path: Path) -> None:
+    small = {name: np.array([each[name] for each in networks], np.float16) for name in networks[0]}
     np.savez_compressed(path, format_version=scorer.FORMAT_VERSION, credit=_CREDIT, **small)
 
 
@@ -33,7 +34,7 @@ def main() -> None:
     lessons = [
         lesson_of(each) for each in scenarios if len(each.wordlist.languages) >= FEWEST_LANGUAGES
     ]
-    save(train_scorer(lessons, args.epochs), args.output)
+    save([train_scorer(lessons, args.epochs, seed) for seed in SEEDS], args.output)
 
 
 if __name__ == "__main__":

@@ -43,7 +43,7 @@ def test_arrows_are_mostly_right_and_high_support_can_be_trusted():
     counts, sure = Counter(), Counter()
     for seed in range(8):
         scenario = simulate_scenario(Settings(concepts=400), seed)
-        network = network_of(scenario, with_loans=False)
+        network = network_of(scenario)
         counts += count_links(scenario, network.tree, network.links)
         sure += count_links(scenario, network.tree, [x for x in network.links if x.support > 0.9])
     assert score_contacts(counts)["directed"]["f"] > 0.55
@@ -154,7 +154,7 @@ def test_working_in_blocks_does_not_change_the_result(spoken, monkeypatch):
 @pytest.mark.parametrize("method", ["learned", "plfi", "clfi"])
 def test_the_bootstrap_gives_support_and_leaves_the_links(spoken, method):
     variant = Variant.of(method)
-    once, twice = (network_of(spoken, variant, bootstrap=4, with_loans=False) for _ in range(2))
+    once, twice = (network_of(spoken, variant, bootstrap=4) for _ in range(2))
     assert once.links == twice.links
     assert plain(once, spoken.wordlist)[1] == plain(network_of(spoken, variant), spoken.wordlist)[1]
     support = np.array([(x.support, x.direction_support) for x in once.links])

@@ -21,7 +21,6 @@ class Evidence:
     donor: np.ndarray
     recipient: np.ndarray
     parent: np.ndarray  # per node of the tree
-    words: np.ndarray  # per candidate: the recipient's gains that the donor has
     cognates: np.ndarray  # this and the rest: (candidates, features); zeros for what is unknown
     dates: np.ndarray
     places: np.ndarray
@@ -92,7 +91,7 @@ def gather_evidence(descent: Descent, wordlist: Wordlist) -> Evidence:
         resemblance.features(donor, recipient),
     )
     features = (part.clip(-5, 5).astype(np.float32) for part in parts)
-    return Evidence(donor, recipient, relations.tree.parent, words, *features)
+    return Evidence(donor, recipient, relations.tree.parent, *features)
 
 
 _NEW = ("gained", "recent", "exclusive", "synonym", "borrowable")

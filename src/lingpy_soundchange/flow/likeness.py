@@ -5,6 +5,7 @@ import unicodedata
 import numpy as np
 from scipy.sparse import csr_array
 
+from ..alignment.information import information_content
 from ..alignment.pairwise import align_pairs
 from ..data import Ragged, Wordlist
 from ..sounds.distance import feature_distances
@@ -15,9 +16,12 @@ _FEWEST_LETTER_PAIRS = 3
 
 
 class Likeness:
-    """Its methods take forms as indices into the wordlist."""
+    """Its methods take forms as indices into the wordlist.
 
-    def __init__(self, wordlist: Wordlist) -> None:
+    With `by_information`, predictable sounds, such as those of endings, count for less.
+    """
+
+    def __init__(self, wordlist: Wordlist, *, by_information: bool = False) -> None:
         self.sounds, self.lengths = wordlist.sounds, wordlist.sounds.lengths
         self.distances = feature_distances(wordlist.inventory)
         # Transcribers use diacritics unevenly, so sounds with the same letters count as close.
@@ -27,6 +31,10 @@ class Likeness:
         self._costs = np.sqrt(self.distances) * np.where(letter[:, None] == letter, 0.25, 1)
         self._costs[0, 1:] = self._costs[1:, 0] = _GAP_COST
         self._weights = np.ones(len(self.sounds.values), np.float32)
+        if by_information:
+            information = information_content(wordlist)
+            self._weights *= information / float(information.mean(dtype=float))
+        self._sizes = np.bincount(self.sounds.row_of_value, self._weights, len(wordlist))
 
     def align(self, form: np.ndarray, other: np.ndarray) -> tuple[np.ndarray, Ragged]:
         """The similarity of each pair, up to 1, and the partners of the first form's sounds."""
@@ -35,7 +43,7 @@ class Likeness:
 
     def strength(self, form: np.ndarray, other: np.ndarray, similarity: np.ndarray) -> np.ndarray:
         """Sounds in common beyond chance: a long match is less likely an accident."""
-        shorter = np.minimum(self.lengths[form], self.lengths[other])
+        shorter = np.minimum(self._sizes[form], self._sizes[other])
         return (similarity - _CHANCE_SIMILARITY) * shorter
 
     def promising_pairs(

@@ -17,14 +17,17 @@ _TEMPER = 0.85  # the sounds of a word are not as independent as the model takes
 _CONCEPT_PRIOR = 0.6  # loans; the lower, the more one language's loan speaks for another's
 
 
-def find_loans(descent: Descent, wordlist: Wordlist, links: Sequence[Link]) -> list[Loan]:
-    """Each form that is more likely borrowed than not if the links are true, under its best link.
+def find_loans(
+    descent: Descent, wordlist: Wordlist, links: Sequence[Link]
+) -> tuple[list[Loan], np.ndarray]:
+    """Each form that is more likely borrowed than not if the links are true, under its best link;
+    and per link, the loans to be expected per concept in a language at or below its target.
 
-    The score also counts the chance that the link is true and points this way.
+    A loan's score also counts the chance that the link is true and points this way.
     """
     transfers = transfers_of(descent, wordlist, links)
     if not transfers:
-        return []
+        return [], np.zeros(len(links))
     chances = [
         (each.odds * ~each.is_shifted > 1) * each.is_new[each.word] * 0.5 for each in transfers
     ]
@@ -47,10 +50,15 @@ def find_loans(descent: Descent, wordlist: Wordlist, links: Sequence[Link]) -> l
     source = np.concatenate([each.source for each in transfers])
     best = best_per_group(target, chance)
     holds = [(each.support or 0) * (each.direction_support or 0) for each in links]
-    return [
+    loans = [
         Loan(int(link[n]), int(target[n]), int(source[n]), float(total[target[n]] * holds[link[n]]))
         for n in best[total[target[best]] >= 0.5]
     ]
+    lexicon = descent.lexicon
+    recorded = np.append(0, np.cumsum(lexicon.attested.sum(axis=1) * lexicon.tree.is_leaf))
+    targets = np.array([each.target for each in links])
+    concepts = recorded[lexicon.tree.end[targets]] - recorded[targets]
+    return loans, np.bincount(link, chance, len(links)) / concepts.clip(1)
 
 
 def _odds(transfer: Transfer, chance: np.ndarray, borrowed: np.ndarray) -> np.ndarray:

@@ -1,6 +1,7 @@
 """A contact network with its loanwords by any method, with support from resampled concepts."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -38,7 +39,6 @@ def infer_network(
     *,
     bootstrap: int = 0,
     seed: int = 1,
-    with_loans: bool = True,
 ) -> Network:
     """Only the learned method, the default, finds loanwords, and only `bootstrap` uses `seed`."""
     check_bootstrap(bootstrap)
@@ -48,17 +48,9 @@ def infer_network(
     )
     samples = map(lexicon.resampled, draws)
     if variant.method == "learned":
-        descent = Descent.of(reunite(lexicon, wordlist))
-        links = _by_weight(learned_links(descent, wordlist))
-        if bootstrap:
-            beliefs = [_beliefs_in(links, sample, wordlist) for sample in samples]
-            links = _with_support(links, np.mean(beliefs, axis=0))
-        loans = find_loans(descent, wordlist, links) if with_loans else []
-        return Network(
-            lexicon.tree, links, _branches(lexicon.tree, descent.retention), tuple(loans)
-        )
+        return _learned_network(lexicon, wordlist, samples)
     found = causal_flow(lexicon, variant)
-    links = _by_weight(list(found.links))
+    links = _by_weight(found.links)
     if bootstrap:
         counts = Counter(
             key for s in samples for link in causal_flow(s, variant).links for key in _keys(link)
@@ -83,12 +75,21 @@ def check_bootstrap(count: int) -> None:
         raise SoundChangeError(f"--bootstrap {count} is out of range. Give 0 to {MAX_BOOTSTRAP:,}.")
 
 
-def learned_links(descent: Descent, wordlist: Wordlist) -> list[Link]:
+def _learned_network(lexicon: Lexicon, wordlist: Wordlist, samples: Iterable[Lexicon]) -> Network:
+    descent = Descent.of(reunite(lexicon, wordlist))
     evidence = gather_evidence(descent, wordlist)
-    return select_links(descent, evidence, believe(evidence))
+    links = tuple(select_links(descent, evidence, believe(evidence)))
+    if beliefs := [_beliefs_in(links, sample, wordlist) for sample in samples]:
+        links = _with_support(links, np.mean(beliefs, axis=0))
+    loans, weights = find_loans(descent, wordlist, links)
+    weighed = [replace(link, weight=weight) for link, weight in zip(links, weights.tolist())]
+    links = _by_weight(weighed)
+    place = [links.index(link) for link in weighed]
+    moved = tuple(replace(loan, link=place[loan.link]) for loan in loans)
+    return Network(lexicon.tree, links, _branches(lexicon.tree, descent.retention), moved)
 
 
-def _by_weight(links: list[Link]) -> tuple[Link, ...]:
+def _by_weight(links: Iterable[Link]) -> tuple[Link, ...]:
     return tuple(sorted(links, key=lambda link: (-round(link.weight, 6), link.source, link.target)))
 
 

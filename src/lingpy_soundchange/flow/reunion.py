@@ -9,7 +9,8 @@ from ..data import Wordlist
 from .lexicon import Lexicon
 from .likeness import Likeness, best_per_group
 
-_STRONG_MATCH = 2.4  # as four identical sounds, or eight that are 70% alike
+# Four identical sounds have a strength of 2.4. Relatives need more, as they share morphemes.
+_STRONG_ACROSS, _STRONG_WITHIN = 1.8, 2.8
 _BLOCK_PAIRS = 20_000_000
 
 
@@ -18,7 +19,8 @@ def reunite(lexicon: Lexicon, wordlist: Wordlist) -> Lexicon:
     words = np.flatnonzero(wordlist.sounds.lengths[lexicon.form])
     if not len(words):
         return lexicon
-    likeness, sets, count = Likeness(wordlist), lexicon.cognateset, lexicon.set_count
+    likeness, family = Likeness(wordlist, by_information=True), lexicon.tree.root_of[lexicon.node]
+    sets, count = lexicon.cognateset, lexicon.set_count
     sizes = np.bincount(sets)
     rank = sizes * count - np.arange(count)
     block = (np.bincount(lexicon.concept) ** 2).cumsum() // _BLOCK_PAIRS
@@ -33,7 +35,8 @@ def reunite(lexicon: Lexicon, wordlist: Wordlist) -> Lexicon:
         wanted &= lexicon.concept[word] == lexicon.concept[other]  # resampling repeats concepts
         word, other = word[wanted], other[wanted]
         pair = lexicon.form[word], lexicon.form[other]
-        is_strong = likeness.strength(*pair, likeness.align(*pair)[0]) >= _STRONG_MATCH - 1e-4
+        least = np.where(family[word] == family[other], _STRONG_WITHIN, _STRONG_ACROSS)
+        is_strong = likeness.strength(*pair, likeness.align(*pair)[0]) >= least
         word, target = np.divmod(np.unique((word * count + sets[other])[is_strong]), count)
         keys, votes = np.unique(sets[word] * count + target, return_counts=True)
         source, target = np.divmod(keys, count)

@@ -104,11 +104,12 @@ def forward(
     return exact, one_way, both + both[graph.reverse]
 
 
-def believe(evidence: Evidence, weights: Mapping[str, np.ndarray] | None = None) -> Beliefs:
+def believe(evidence: Evidence) -> Beliefs:
+    """By the mean logits of several networks, trained alike from different seeds."""
     if not len(evidence.donor):
         return Beliefs(*np.zeros((3, 0)))
     graph = Candidates.of(evidence)
-    logits = forward(weights or _shipped_weights(), graph, _add_up)
+    logits = np.mean([forward(weights, graph, _add_up) for weights in _shipped_weights()], axis=0)
     exact, one_way, both = np.exp(np.clip(logits, -30, 30), dtype=float)
     either = one_way + one_way[graph.reverse] + both
     return Beliefs(exact / (1 + exact), (one_way + both) / (1 + either), either / (1 + either))
@@ -121,8 +122,12 @@ def _add_up(rows: np.ndarray, index: np.ndarray, count: int) -> np.ndarray:
 
 
 @cache
-def _shipped_weights() -> dict[str, np.ndarray]:
+def _shipped_weights() -> list[dict[str, np.ndarray]]:
     with (files(__package__) / "scorer.npz").open("rb") as file, np.load(file) as stored:
         if stored["format_version"] != FORMAT_VERSION:
             raise SoundChangeError("The shipped flow model has another format. Install afresh.")
-        return {name: stored[name].astype(np.float32) for name in stored if name != "credit"}
+        stacks = {name: stored[name] for name in stored if name not in ("credit", "format_version")}
+    return [
+        {name: values.astype(np.float32) for name, values in zip(stacks, network)}
+        for network in zip(*stacks.values())
+    ]

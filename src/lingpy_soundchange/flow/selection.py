@@ -17,7 +17,10 @@ _PRECISION_BONUS = 0.3  # for naming the very branches of a contact
 
 def select_links(descent: Descent, evidence: Evidence, beliefs: Beliefs) -> list[Link]:
     """A link also stands for contacts between its ends' ancestors. So where the evidence cannot
-    tell a proto-language from its daughter, the daughter is the safe one to name."""
+    tell a proto-language from its daughter, the daughter is the safe one to name.
+
+    Weights are left at 0, as they come from the loanwords.
+    """
     reverse = evidence.index(evidence.recipient, evidence.donor)
     along, either = beliefs.along, beliefs.either
     is_directed = along >= CLEAR_DIRECTION * either
@@ -41,10 +44,9 @@ def select_links(descent: Descent, evidence: Evidence, beliefs: Beliefs) -> list
         meant = stands_for.indices[stands_for.indptr[best] : stands_for.indptr[best + 1]]
         untold[meant[untold[meant] < LEAST_SUPPORT]] = untold[best] = 0
         is_open[reverse[best]] &= is_directed[best] & is_directed[reverse[best]]
-        weight = evidence.words[best] / max(descent.lexicon.shared_concepts[source, target], 1)
         supports = float(either[best]), float(along[best] / either[best])
         kind: Kind = "directed" if is_directed[best] else "undirected"
-        links.append(Link(source, target, kind, float(weight), *supports))
+        links.append(Link(source, target, kind, 0.0, *supports))
 
 
 class _Claims:

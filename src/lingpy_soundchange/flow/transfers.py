@@ -51,7 +51,7 @@ class _Cases:
         self.cognateset = np.full(len(wordlist), -1)
         self.cognateset[lexicon.form[::-1]] = lexicon.cognateset[::-1]
         self.has_sounds = wordlist.sounds.lengths > 0
-        self.likeness = Likeness(wordlist)
+        self.likeness, self.present = Likeness(wordlist), descent.matrix(descent.present)
 
     def transfers(self, links: Sequence[Link]) -> Iterator[Transfer]:
         tree, sounds = self.tree, self.wordlist.sounds
@@ -125,7 +125,19 @@ class _Cases:
             inherited = older * descent.look_up(descent.kept, sets, node)
             is_new += (older - inherited) * _TRUST_ABOVE[steps]
             older, node = inherited, int(self.tree.parent[node])
-        return is_new
+        return is_new * (1 - self._spread_among_kin(link)[sets] * (sets >= 0)) ** 2
+
+    def _spread_among_kin(self, link: Link) -> np.ndarray:
+        """Per set: the share of the target's relatives that have it, the donor's side apart.
+
+        The tree model lets a language inherit one word per concept, so an old synonym looks new.
+        """
+        above, ancestor = self.relations.is_above, self.relations.ancestor[link.source, link.target]
+        if ancestor < 0:
+            return np.zeros(self.descent.lexicon.set_count)
+        kin = above[self.tree.root_of[ancestor]] & self.tree.is_leaf & ~above[link.target]
+        kin &= self.relations.ancestor[link.source] <= ancestor
+        return self.present @ kin.astype(float) / (kin.sum() + 1)
 
 
 def _equal_keys(left: np.ndarray, right: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -166,8 +166,10 @@ class LexicalFlow(Result):
         # CLFI's bidirected links stand for common descent, and would crowd out the contacts.
         links = sorted(enumerate(self.network.links), key=lambda each: each[1].kind == "bidirected")
         for number, link in links[:_LISTED]:
-            facts = [f"{link.weight:.0%} of the concepts"]
-            facts += [f"{words[number]:,} loans"] if words[number] else []
+            facts = [f"{link.weight:.1%} of the concepts"]
+            if words[number]:
+                where = "" if tree.is_leaf[link.target] else " in its descendants"
+                facts.append(f"{words[number]:,} likely loans{where}")
             if link.support is not None:
                 facts.append(f"support {link.support:.2f}, direction {link.direction_support:.2f}")
             source, target = tree.names[link.source], tree.names[link.target]
