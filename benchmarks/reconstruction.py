@@ -121,7 +121,9 @@ def supervised(data: Path, models: dict[str, Path], scratch: Path) -> str:
             known = {key for _, key, _ in given}
             training = [row for row in words if row[1] in known] + given
             theirs |= peers.lingrex_svm(training, [row for row in words if row[1] in hidden])
-        scores = [score_forms(each, {key: gold[key] for key in keys}).ned for each in (ours, theirs)]
+        scores = [
+            score_forms(each, {key: gold[key] for key in keys}).ned for each in (ours, theirs)
+        ]
         rows.append([name, len(keys), *scores, scores[0] / scores[1]])
     rows.append(["Mean", "", *np.mean([row[2:] for row in rows], axis=0).tolist()])
     return table(["Dataset", "Sets", "`--ancestor`", "LingRex SVM", "Ratio"], rows)
@@ -131,12 +133,17 @@ def austronesian(data: Path, model: Path, scratch: Path) -> str:
     folder = data / "reconstruction" / "abvd"
     options = ["--tree", folder / "tree.nwk", "--model", model, "--output", scratch / "abvd"]
     options += [part for node in ABVD_NODES for part in ("--node", node)]
-    files = {node: (folder / f"gold-{node}.tsv", folder / f"published-{node}.tsv") for node in ABVD_NODES}
+    files = {
+        node: (folder / f"gold-{node}.tsv", folder / f"published-{node}.tsv") for node in ABVD_NODES
+    }
     rows = []
     for method in METHODS:
         cost = soundchange("reconstruct", folder, "--method", method, *options)
         source = open_source(scratch / "abvd")
-        scores = [sc.evaluate_forms(source, gold, node=node, only=only)["ned"] for node, (gold, only) in files.items()]
+        scores = [
+            sc.evaluate_forms(source, gold, node=node, only=only)["ned"]
+            for node, (gold, only) in files.items()
+        ]
         rows.append([method, *scores, f"{cost.wall:.0f}", f"{cost.cpu:.0f}", f"{cost.memory:.0f}"])
 
     tree = sc.reconstruct(folder, tree=folder / "tree.nwk", method="parsimony").placed.tree
@@ -144,9 +151,15 @@ def austronesian(data: Path, model: Path, scratch: Path) -> str:
     for node, (gold, only) in files.items():
         at, keys = tree.ids.index(node), set(read_delimited(only).required("Cognateset_ID"))
         below = set(tree.ids[at : tree.end[at]])
-        path = write_rows(scratch / "sets.tsv", [r for r in words if r[1] in keys and r[0] in below])
-        costs.append(python("import runpy; runpy.run_module('benchmarks.peers', run_name='__main__')", path))
-        lines = [line.split("\t") for line in costs[-1].output.splitlines() if line.startswith("FORM\t")]
+        path = write_rows(
+            scratch / "sets.tsv", [r for r in words if r[1] in keys and r[0] in below]
+        )
+        costs.append(
+            python("import runpy; runpy.run_module('benchmarks.peers', run_name='__main__')", path)
+        )
+        lines = [
+            line.split("\t") for line in costs[-1].output.splitlines() if line.startswith("FORM\t")
+        ]
         expert = {key: forms for key, forms in read_gold(gold).items() if key in keys}
         scores.append(score_forms({key: form.split() for _, key, form in lines}, expert).ned)
     times = (" + ".join(f"{getattr(cost, part):.0f}" for cost in costs) for part in ("wall", "cpu"))
@@ -161,7 +174,10 @@ def simulated_laws() -> str:
 
     counts = np.sum([law_scores(simulate_words(seed=seed)) for seed in range(100, 120)], axis=0)
     found, true, right, claimed = counts.tolist()
-    return table(["True laws", "Recall", "Claimed laws", "Precision"], [[true, found / true, claimed, right / claimed]])
+    return table(
+        ["True laws", "Recall", "Claimed laws", "Precision"],
+        [[true, found / true, claimed, right / claimed]],
+    )
 
 
 def run(data: Path) -> str:

@@ -22,7 +22,12 @@ TREE = "((A,B)AB,(C,D)CD)Root;"
 
 def forms_of(words=WORDS, languages="ABCD"):
     return [
-        {"ID": f"{language}-{concept}", "Language_ID": language, "Parameter_ID": concept, "Segments": word}
+        {
+            "ID": f"{language}-{concept}",
+            "Language_ID": language,
+            "Parameter_ID": concept,
+            "Segments": word,
+        }
         for concept, row in words.items()
         for language, word in zip(languages, row)
     ]
@@ -35,8 +40,12 @@ def write_cldf(folder, forms=None, cognates=None, languages=None, rename=None):
     """
     forms = [{"Form": "x"} | form for form in forms or forms_of()]
     if cognates is None:
-        cognates = [{"Form_ID": form["ID"], "Cognateset_ID": form["Parameter_ID"]} for form in forms]
-    ids = {key: dict.fromkeys(form[key] for form in forms) for key in ("Language_ID", "Parameter_ID")}
+        cognates = [
+            {"Form_ID": form["ID"], "Cognateset_ID": form["Parameter_ID"]} for form in forms
+        ]
+    ids = {
+        key: dict.fromkeys(form[key] for form in forms) for key in ("Language_ID", "Parameter_ID")
+    }
     listed = {each["ID"]: each for each in languages or ()}
     tables = {
         "FormTable": forms,
@@ -81,7 +90,9 @@ def rows(path):
 
 
 def contents(folder):
-    return {str(p.relative_to(folder)): p.read_bytes() for p in Path(folder).rglob("*") if p.is_file()}
+    return {
+        str(p.relative_to(folder)): p.read_bytes() for p in Path(folder).rglob("*") if p.is_file()
+    }
 
 
 def is_valid(folder):

@@ -2,9 +2,9 @@ import sys
 
 import numpy as np
 import pytest
+from helpers import write, write_cldf
 
 import lingpy_soundchange as sc
-from helpers import write, write_cldf
 from lingpy_soundchange.change import ChangeModel
 from lingpy_soundchange.change.inputs import PAIR_WIDTH
 from lingpy_soundchange.change.network import Cells, Network
@@ -21,8 +21,14 @@ def test_the_shipped_model_knows_the_textbook_directions():
 
 def test_probabilities_costs_and_outcomes():
     model = sc.load_model()
-    assert np.exp(model.log_outcomes(Inventory.of("p f a ⁵⁵ <?>".split()))).sum(axis=1) == pytest.approx(1)
-    assert model.target_probability("p", "p") > model.target_probability("p", "f") > model.target_probability("p", "a")
+    assert np.exp(model.log_outcomes(Inventory.of("p f a ⁵⁵ <?>".split()))).sum(
+        axis=1
+    ) == pytest.approx(1)
+    assert (
+        model.target_probability("p", "p")
+        > model.target_probability("p", "f")
+        > model.target_probability("p", "a")
+    )
     assert model.source_probability("s", "h") > model.source_probability("m", "h")
     assert model.cost("ə", "ə") == 0 < model.cost("ə", "ɜ")
     assert model.outcomes("ʔ")[0][0] == "-"
@@ -45,13 +51,19 @@ def test_numpy_and_torch_agree():
 
 def test_the_loss_is_least_at_the_share_of_positive_examples():
     """Rubehn 3.2.2, for 30 positive and 70 negative examples."""
-    cells, shares = Cells(np.zeros(1), np.zeros(1), np.array([30]), np.array([70])), np.arange(1, 100) / 100
+    cells, shares = (
+        Cells(np.zeros(1), np.zeros(1), np.array([30]), np.array([70])),
+        np.arange(1, 100) / 100,
+    )
     assert shares[np.argmin([cells.loss(np.log([p / (1 - p)])) for p in shares])] == 0.3
 
 
 def test_uniform_noise_is_the_expectation_of_algorithm_1():
     random, counts = np.random.default_rng(0), np.array([[90_000, 5000], [1000, 20_000]])
-    drawn = random.multinomial(counts.sum(1), [0.5] * 2) + random.multinomial(counts.sum(0), [0.5] * 2).T
+    drawn = (
+        random.multinomial(counts.sum(1), [0.5] * 2)
+        + random.multinomial(counts.sum(0), [0.5] * 2).T
+    )
     assert 2 * uniform_noise(counts) == pytest.approx(drawn, rel=0.03)
 
 
@@ -61,7 +73,14 @@ def test_format_version_1_opens_whole():
 
 @pytest.mark.parametrize(
     "changes",
-    [{"format": "other"}, {"version": 99}, {"weights1": np.ones((3, 3))}, {"bias0": np.full(128, np.nan)}, {"sounds": np.array([{}])}, {"direction": np.ones(2)}],
+    [
+        {"format": "other"},
+        {"version": 99},
+        {"weights1": np.ones((3, 3))},
+        {"bias0": np.full(128, np.nan)},
+        {"sounds": np.array([{}])},
+        {"direction": np.ones(2)},
+    ],
     ids=lambda changes: next(iter(changes)),
 )
 def test_a_foreign_model_gets_a_message(tmp_path, changes):
@@ -72,8 +91,13 @@ def test_a_foreign_model_gets_a_message(tmp_path, changes):
 
 @pytest.mark.parametrize("seed", range(12))
 def test_a_damaged_model_gets_a_message(tmp_path, seed):
-    content, at = SHIPPED.read_bytes(), np.random.default_rng(seed).integers(SHIPPED.stat().st_size - 2000)
-    (tmp_path / "model.npz").write_bytes(content[:at] + (b"" if seed % 2 else b"\xff" * 99 + content[at + 99 :]))
+    content, at = (
+        SHIPPED.read_bytes(),
+        np.random.default_rng(seed).integers(SHIPPED.stat().st_size - 2000),
+    )
+    (tmp_path / "model.npz").write_bytes(
+        content[:at] + (b"" if seed % 2 else b"\xff" * 99 + content[at + 99 :])
+    )
     with pytest.raises(sc.SoundChangeError):
         sc.load_model(tmp_path / "model.npz")
 

@@ -8,7 +8,9 @@ import pytest
 import lingpy_soundchange
 
 PACKAGE = Path(lingpy_soundchange.__file__).parent
-ALGORITHMS = "sounds data phylogeny alignment cognates change reconstruction flow simulation evaluation"
+ALGORITHMS = (
+    "sounds data phylogeny alignment cognates change reconstruction flow simulation evaluation"
+)
 OUTER = {"pycldf", "csvw", "cldfbench", "lingpy", "workflow", "plugin", "report", "cli"}
 
 
@@ -40,7 +42,9 @@ def test_command_modules_import_nothing_heavy():
 
 
 def test_using_the_model_imports_no_torch():
-    assert "torch" not in loaded_by("import lingpy_soundchange as sc; sc.load_model().outcomes('p')")
+    assert "torch" not in loaded_by(
+        "import lingpy_soundchange as sc; sc.load_model().outcomes('p')"
+    )
 
 
 def test_every_public_name_resolves():

@@ -22,6 +22,8 @@ def test_examples_run_and_links_lead_somewhere(cli, page, tmp_path, monkeypatch)
         if language == "python":
             exec(compile(code, page.name, "exec"), names)
             continue
-        for line in re.findall(r"^cldfbench soundchange\.(.*)", code.replace("\\\n", ""), re.MULTILINE):
+        for line in re.findall(
+            r"^cldfbench soundchange\.(.*)", code.replace("\\\n", ""), re.MULTILINE
+        ):
             done = cli(*shlex.split(line, comments=True))
             assert done.code == 0, (line, done.err)

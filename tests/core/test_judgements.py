@@ -1,7 +1,7 @@
 import pytest
+from helpers import TREE, WORDS, forms_of, notes, write, write_cldf
 
 import lingpy_soundchange as sc
-from helpers import TREE, WORDS, forms_of, notes, write, write_cldf
 from lingpy_soundchange.io.alignment_text import written_alignments
 from lingpy_soundchange.io.source import open_source
 
@@ -14,7 +14,9 @@ PARTIAL = {"ma": ["ma", "ma"], "ti": ["ti", "ti"], "ku": ["ku"], "po": ["po"], "
 def members(source):
     sets, words = source.cognates, source.cognates.words(source.wordlist)
     spell = source.wordlist.inventory.spell
-    return {key: ["".join(spell(words[m])) for m in sets.members(n)] for n, key in enumerate(sets.ids)}
+    return {
+        key: ["".join(spell(words[m])) for m in sets.members(n)] for n, key in enumerate(sets.ids)
+    }
 
 
 def judged(folder, set_of, forms=None):
@@ -44,8 +46,12 @@ def test_a_true_set_across_concepts_stays_one(tmp_path):
 
 
 def test_ids_are_text(tmp_path):
-    ids = dict(zip(WORDS, ["007", "7", "12345678901234567890", "above-14", "1e3", "1000", "a", "A"]))
-    assert list(judged(tmp_path, lambda form: ids[form["Parameter_ID"]]).cognates.ids) == [*ids.values()]
+    ids = dict(
+        zip(WORDS, ["007", "7", "12345678901234567890", "above-14", "1e3", "1000", "a", "A"])
+    )
+    assert list(judged(tmp_path, lambda form: ids[form["Parameter_ID"]]).cognates.ids) == [
+        *ids.values()
+    ]
 
 
 def test_cognacy_is_read_unless_there_is_a_cognate_table(tmp_path):
@@ -82,7 +88,9 @@ def test_the_data_show_which_morpheme_is_meant(tmp_path, column, values):
 
 
 def test_an_index_that_shows_no_morpheme_is_an_error(tmp_path):
-    cognates = [{"Form_ID": key, "Cognateset_ID": "x", "Morpheme_Index": "52"} for key in ("A-sun", "B-sun")]
+    cognates = [
+        {"Form_ID": key, "Cognateset_ID": "x", "Morpheme_Index": "52"} for key in ("A-sun", "B-sun")
+    ]
     with pytest.raises(sc.SoundChangeError, match="which morpheme"):
         sc.reconstruct(write_cldf(tmp_path, forms_of(COMPOUNDS), cognates))
 
@@ -106,14 +114,21 @@ def test_a_language_counts_once_however_many_forms_it_has(tmp_path):
 def test_loans_and_forms_without_segments_are_no_evidence(tmp_path):
     forms = forms_of({"one": ["t a", "k o", "k o", ""]})
     forms = [form | {"Loan": loan} for form, loan in zip(forms, ["", "true", "true", "false"])]
-    result = sc.reconstruct(write_cldf(tmp_path, forms), tree=write(tmp_path / "t", TREE), nodes="Root")
+    result = sc.reconstruct(
+        write_cldf(tmp_path, forms), tree=write(tmp_path / "t", TREE), nodes="Root"
+    )
     assert str(result.at()["one"]) == "*ta"
     assert "no evidence for a proto-form: 2" in result.summary()
     assert "no segments: 1" in result.summary()
 
 
 def test_sound_expert_alignments_are_used_and_others_made_anew(tmp_path):
-    words = {"odd": ["t a", "t a"], "ragged": ["m a", "m a n"], "unlike": ["p i", "p i"], "group": ["l o.ŋ", "l o"]}
+    words = {
+        "odd": ["t a", "t a"],
+        "ragged": ["m a", "m a n"],
+        "unlike": ["p i", "p i"],
+        "group": ["l o.ŋ", "l o"],
+    }
     cells = ["t a ( - - )", "- - ( t a )", "m a", "m a n", "p i", "p u", "l o.ŋ", "l o"]
     forms = forms_of(words)
     cognates = [
@@ -121,11 +136,20 @@ def test_sound_expert_alignments_are_used_and_others_made_anew(tmp_path):
         for form, cell in zip(forms, cells)
     ]
     result = sc.reconstruct(write_cldf(tmp_path, forms, cognates))
-    aligned = written_alignments(result.source.wordlist, result.evidence.sets, result.outcome.history.alignments)
+    aligned = written_alignments(
+        result.source.wordlist, result.evidence.sets, result.outcome.history.alignments
+    )
     assert aligned == ["t a - -", "- - t a", "m a -", "m a n", "p i", "p i", "l o.ŋ -", "l o -"]
     assert "made anew: 2" in result.summary()
 
 
 def test_columns_are_found_by_property(tmp_path):
-    names = {"Segments": "Sounds", "Language_ID": "Lect", "Cognateset_ID": "Root", "Form_ID": "Word"}
-    assert members(open_source(write_cldf(tmp_path / "a", rename=names))) == members(open_source(write_cldf(tmp_path / "b")))
+    names = {
+        "Segments": "Sounds",
+        "Language_ID": "Lect",
+        "Cognateset_ID": "Root",
+        "Form_ID": "Word",
+    }
+    assert members(open_source(write_cldf(tmp_path / "a", rename=names))) == members(
+        open_source(write_cldf(tmp_path / "b"))
+    )

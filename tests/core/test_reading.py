@@ -6,11 +6,11 @@ import zipfile
 import lingpy
 import pycldf
 import pytest
+from helpers import WORDS, contents, forms_of, is_valid, rows, tsv_text, write, write_cldf
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import lingpy_soundchange as sc
-from helpers import WORDS, contents, forms_of, is_valid, rows, tsv_text, write, write_cldf
 from lingpy_soundchange.io.source import open_source
 
 NASAL = WORDS | {"naïve, odd": ["t ã", "t ã", "t ã", "t a"]}
@@ -26,7 +26,9 @@ def seen(dataset):
 
 
 def quoted(separator):
-    return "\n".join(separator.join(f'"{c}"' for c in line.split("\t")) for line in CLEAN.splitlines())
+    return "\n".join(
+        separator.join(f'"{c}"' for c in line.split("\t")) for line in CLEAN.splitlines()
+    )
 
 
 @pytest.mark.parametrize(
@@ -97,7 +99,11 @@ def test_partial_cognates_and_other_columns_of_a_table_survive(tmp_path):
     result.write(tmp_path / "out")
     assert str(result.at()["2"]) == "*ti"
     assert rows(tmp_path / "out" / "forms.csv")[0]["NOTE"] == "=sic"
-    assert rows(tmp_path / "out" / "languages.csv")[0] == {"ID": "Lect_1", "Name": "Lect (1)", "Glottocode": ""}
+    assert rows(tmp_path / "out" / "languages.csv")[0] == {
+        "ID": "Lect_1",
+        "Name": "Lect (1)",
+        "Glottocode": "",
+    }
     assert is_valid(tmp_path / "out")
 
 
@@ -131,7 +137,9 @@ def test_a_damaged_dataset_gets_one_message(cli, tmp_path, damage, message):
     assert not (tmp_path / "out").exists()
 
 
-@pytest.mark.parametrize("url", ["../outside.csv", "sub/../../outside.csv", "{folder}/outside.csv", "link/outside.csv"])
+@pytest.mark.parametrize(
+    "url", ["../outside.csv", "sub/../../outside.csv", "{folder}/outside.csv", "link/outside.csv"]
+)
 def test_metadata_cannot_reach_outside_its_folder(cli, tmp_path, url):
     folder = write_cldf(tmp_path / "in")
     (folder / "link").symlink_to(tmp_path)
@@ -146,13 +154,21 @@ def test_metadata_cannot_reach_outside_its_folder(cli, tmp_path, url):
 def test_proto_languages_are_recognised(tmp_path):
     forms = forms_of({"one": ["t a"] * 5}, "ABCDE")
     forms[3]["Form"] = "*ta"
-    languages = [{"ID": "A", "Name": "Proto Aa"}, {"ID": "B", "Is_Proto": "true"}, {"ID": "C", "Name": "Latin"}]
+    languages = [
+        {"ID": "A", "Name": "Proto Aa"},
+        {"ID": "B", "Is_Proto": "true"},
+        {"ID": "C", "Name": "Latin"},
+    ]
     wordlist = open_source(write_cldf(tmp_path, forms, languages=languages)).wordlist
     assert [each.is_proto for each in wordlist.languages] == [True, True, False, True, False]
 
 
 @reused_folder
-@given(st.lists(st.tuples(st.integers(0, len(CLEAN)), st.text('\t\n",;#+/.-01 a\0', max_size=3)), max_size=6))
+@given(
+    st.lists(
+        st.tuples(st.integers(0, len(CLEAN)), st.text('\t\n",;#+/.-01 a\0', max_size=3)), max_size=6
+    )
+)
 def test_fuzzed_tables_give_a_result_or_a_message(tmp_path, edits):
     text = CLEAN.replace("COGID", "COGIDS" if len(edits) % 2 else "COGID")
     for at, inserted in edits:
@@ -164,7 +180,13 @@ def test_fuzzed_tables_give_a_result_or_a_message(tmp_path, edits):
 
 
 @reused_folder
-@given(st.lists(st.tuples(st.text("0123:- x", max_size=4), st.text("tima+-() ", max_size=7)), min_size=4, max_size=4))
+@given(
+    st.lists(
+        st.tuples(st.text("0123:- x", max_size=4), st.text("tima+-() ", max_size=7)),
+        min_size=4,
+        max_size=4,
+    )
+)
 def test_fuzzed_slices_and_alignments_give_a_result_or_a_message(tmp_path, cells):
     forms = forms_of({"sun": ["m a + t i", "t i", "+ t i + m a", ""]})
     cognates = [

@@ -37,12 +37,19 @@ def test_no_morpheme_is_empty():
 
 
 def test_tones_diphthongs_and_clusters_are_sounds():
-    assert Inventory.of(["⁵⁵", "ai", "kp", "iau"]).kinds[1:].tolist() == [TONE, VOWEL, CONSONANT, VOWEL]
+    assert Inventory.of(["⁵⁵", "ai", "kp", "iau"]).kinds[1:].tolist() == [
+        TONE,
+        VOWEL,
+        CONSONANT,
+        VOWEL,
+    ]
 
 
 def test_one_sound_however_spelled_and_in_its_commonest_spelling():
     decomposed = unicodedata.normalize("NFD", "ã")
-    assert spelled(f"ã ã {decomposed} ˈa a a ʧ ʧ t͡ʃ a: aː aː") == "ã ã ã a a a ʧ ʧ ʧ aː aː aː".split()
+    assert (
+        spelled(f"ã ã {decomposed} ˈa a a ʧ ʧ t͡ʃ a: aː aː") == "ã ã ã a a a ʧ ʧ ʧ aː aː aː".split()
+    )
 
 
 def test_unknown_symbols_are_reported_and_equal_only_themselves():
@@ -87,5 +94,10 @@ def test_encoding_agrees_with_a_plain_loop(words):
             for sound in sounds_of(segment):
                 morpheme, pending = morpheme + (pending and bool(expected)), False
                 expected.append((encoded.inventory.index(sound), morpheme, token))
-        found = zip(*(each[start:stop].tolist() for each in (encoded.sounds, encoded.morpheme, encoded.token)))
+        found = zip(
+            *(
+                each[start:stop].tolist()
+                for each in (encoded.sounds, encoded.morpheme, encoded.token)
+            )
+        )
         assert list(found) == expected

@@ -4,11 +4,11 @@ import contextlib
 import numpy as np
 import pycldf
 import pytest
+from helpers import TREE, forms_of, is_valid, notes, rows, write, write_cldf
 from hypothesis import given
 from hypothesis import strategies as st
 
 import lingpy_soundchange as sc
-from helpers import TREE, forms_of, is_valid, notes, rows, write, write_cldf
 from lingpy_soundchange.data import Tree
 from lingpy_soundchange.data.tree import Clade
 from lingpy_soundchange.io.newick_text import parse_trees, to_newick
@@ -69,7 +69,10 @@ def test_no_form_is_reconstructed_above_a_family(tmp_path):
 
 
 def test_leaves_match_by_id_name_or_shared_glottocode(tmp_path):
-    languages = [{"ID": "B", "Name": "Old Bee"}, *({"ID": key, "Glottocode": "cede1234"} for key in "CD")]
+    languages = [
+        {"ID": "B", "Name": "Old Bee"},
+        *({"ID": key, "Glottocode": "cede1234"} for key in "CD"),
+    ]
     source = open_source(write_cldf(tmp_path, languages=languages))
     assert groups(placed(source, "((A,old_bee),cede1234);").tree) == {"AB", "CD", "ABCD"}
     assert "placed" not in notes(source)
@@ -82,14 +85,20 @@ def test_nexus_with_a_translation_and_a_sample_of_trees(tmp_path):
 
 def test_unlabelled_nodes_get_ids_that_ignore_the_order(tmp_path):
     source = open_source(write_cldf(tmp_path))
-    assert set(placed(source, "((A,B),(C,D));").tree.ids) == set(placed(source, "((D,C),(B,A));").tree.ids)
+    assert set(placed(source, "((A,B),(C,D));").tree.ids) == set(
+        placed(source, "((D,C),(B,A));").tree.ids
+    )
 
 
 def test_the_tree_table_is_used_and_its_rows_survive(tmp_path):
     dataset = pycldf.Dataset.from_metadata(write_cldf(tmp_path) / "cldf-metadata.json")
     url = "data:text/x-nh;base64," + base64.b64encode(b"((A,C),(B,D));").decode()
-    dataset.add_component("MediaTable").write([{"ID": "m", "Media_Type": "text/x-nh", "Download_URL": url}])
-    dataset.add_component("TreeTable", "Own").write([{"ID": "t", "Name": "1", "Media_ID": "m", "Own": "x"}])
+    dataset.add_component("MediaTable").write(
+        [{"ID": "m", "Media_Type": "text/x-nh", "Download_URL": url}]
+    )
+    dataset.add_component("TreeTable", "Own").write(
+        [{"ID": "t", "Name": "1", "Media_ID": "m", "Own": "x"}]
+    )
     dataset.write_metadata()
     for _ in range(2):
         result = sc.reconstruct(tmp_path, method="parsimony")
@@ -101,8 +110,15 @@ def test_the_tree_table_is_used_and_its_rows_survive(tmp_path):
 
 def glottolog_edition(folder):
     folder.mkdir()
-    write(folder / "classification.nex", "tree fami1234 = [&R] ((aaaa1234:1,bbbb1234:1)west1234:1,cccc1234:1)fami1234:1;")
-    lines = ["ID,Name,Family_ID,Language_ID", "fami1234,Family,,", "dial1234,Dialect,fami1234,bbbb1234"]
+    write(
+        folder / "classification.nex",
+        "tree fami1234 = [&R] ((aaaa1234:1,bbbb1234:1)west1234:1,cccc1234:1)fami1234:1;",
+    )
+    lines = [
+        "ID,Name,Family_ID,Language_ID",
+        "fami1234,Family,,",
+        "dial1234,Dialect,fami1234,bbbb1234",
+    ]
     lines += [f"{code}1234,{code},fami1234," for code in ("aaaa", "bbbb", "cccc", "west")]
     write(folder / "languages.csv", "\n".join(lines))
 
@@ -111,14 +127,19 @@ def glottolog_clone(folder):
     for path in ("west1234/aaaa1234", "west1234/bbbb1234/dial1234", "cccc1234"):
         (folder / "languoids/tree/fami1234" / path).mkdir(parents=True)
     for path in list(folder.rglob("*1234")):
-        write(path / "md.ini", f"[core]\nname = {'Family' if path.name == 'fami1234' else path.name}\n")
+        write(
+            path / "md.ini",
+            f"[core]\nname = {'Family' if path.name == 'fami1234' else path.name}\n",
+        )
 
 
 @pytest.mark.parametrize("make", [glottolog_edition, glottolog_clone])
 def test_glottolog_places_dialects_families_and_retired_codes(tmp_path, make):
     make(tmp_path / "glottolog")
     codes = ["aaaa1234", "dial1234", "fami1234", "gone1234"]
-    source = two_families(tmp_path / "data", [{"ID": key, "Glottocode": code} for key, code in zip("ABCD", codes)])
+    source = two_families(
+        tmp_path / "data", [{"ID": key, "Glottocode": code} for key, code in zip("ABCD", codes)]
+    )
     result = placed(source, glottolog=tmp_path / "glottolog")
     assert groups(result.tree) == {"AB", "ABCD", "EF"}
     assert (result.origin, result.tree.names[0]) == ("Glottolog", "Family")
@@ -151,13 +172,19 @@ def test_an_unknown_node_gets_suggestions(tmp_path):
         sc.reconstruct(write_cldf(tmp_path), tree=write(tmp_path / "tree", TREE), nodes="root")
 
 
-@given(st.lists(st.text("ab '(),:;[]<=", min_size=1, max_size=6).map("x{}x".format), min_size=3, unique=True))
+@given(
+    st.lists(
+        st.text("ab '(),:;[]<=", min_size=1, max_size=6).map("x{}x".format), min_size=3, unique=True
+    )
+)
 def test_labels_stay_text_in_newick(labels):
     tree = Tree.from_clades([Clade(labels[0], [Clade(label) for label in labels[1:]])])
     assert [node.label for node in parse_trees(to_newick(tree, 0), "x")[0].walk()] == labels
 
 
-@given(st.sampled_from(["", "#NEXUS begin trees; tree a = "]), st.text("(),:;'[]AB1. \n", max_size=25))
+@given(
+    st.sampled_from(["", "#NEXUS begin trees; tree a = "]), st.text("(),:;'[]AB1. \n", max_size=25)
+)
 def test_fuzzed_trees_give_a_tree_or_a_message(start, text):
     with contextlib.suppress(sc.SoundChangeError):
         assert len(Tree.from_clades(parse_trees(start + text, "fuzz")))
@@ -167,6 +194,8 @@ def test_fuzzed_trees_give_a_tree_or_a_message(start, text):
 def test_clocklike_distances_give_back_their_rooted_tree(seed):
     tree = simulate_words(languages=9, concepts=2, seed=seed).tree
     leaves, size = np.flatnonzero(tree.is_leaf), tree.end - np.arange(len(tree))
-    distance = np.array([[size[tree.common_ancestor([a, b])] - 1.0 for a in leaves] for b in leaves])
+    distance = np.array(
+        [[size[tree.common_ancestor([a, b])] - 1.0 for a in leaves] for b in leaves]
+    )
     found = infer_tree([Clade(tree.ids[leaf]) for leaf in leaves], distance)
     assert groups(Tree.from_clades([found])) >= groups(tree)

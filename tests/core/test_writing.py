@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pycldf
 import pytest
+from helpers import TREE, contents, forms_of, is_valid, rows, tsv_text, write, write_cldf
 
 import lingpy_soundchange as sc
-from helpers import TREE, contents, forms_of, is_valid, rows, tsv_text, write, write_cldf
 
 
 @pytest.fixture
@@ -31,9 +31,15 @@ def test_the_output_is_the_input_and_the_new_tables(cli, dataset, tmp_path):
 
 def test_alignments_keep_segments_as_written_and_share_their_columns(tmp_path):
     forms = forms_of({"sun": ["m a + t !y/i", "m a + t x/∅ i", "+ m a + t i", "t i"]})
-    sc.reconstruct(write_cldf(tmp_path / "in", forms), tree=write(tmp_path / "t", TREE)).write(tmp_path / "out")
-    aligned, protos = (rows(tmp_path / "out" / name) for name in ("alignments.csv", "protoforms.csv"))
-    assert [row["Alignment"].replace("- ", "") for row in aligned] == [form["Segments"] for form in forms]
+    sc.reconstruct(write_cldf(tmp_path / "in", forms), tree=write(tmp_path / "t", TREE)).write(
+        tmp_path / "out"
+    )
+    aligned, protos = (
+        rows(tmp_path / "out" / name) for name in ("alignments.csv", "protoforms.csv")
+    )
+    assert [row["Alignment"].replace("- ", "") for row in aligned] == [
+        form["Segments"] for form in forms
+    ]
     assert len({len(row["Alignment"].split()) for row in aligned + protos}) == 1
     assert protos[0]["Segments"] == "m a + t i"
 
@@ -50,7 +56,13 @@ def test_a_folder_with_anything_else_is_never_replaced(cli, dataset, tmp_path):
     cli("reconstruct", dataset, "--output", tmp_path / "out")
     write(tmp_path / "out" / "notes.txt", "mine")
     before = contents(tmp_path)
-    for target in (tmp_path / "out", dataset, tmp_path, dataset / "forms.csv", dataset / "forms.csv" / "x"):
+    for target in (
+        tmp_path / "out",
+        dataset,
+        tmp_path,
+        dataset / "forms.csv",
+        dataset / "forms.csv" / "x",
+    ):
         assert cli("reconstruct", dataset, "--output", target).code == 1
     assert contents(tmp_path) == before
 
@@ -91,7 +103,9 @@ def test_a_table_of_the_authors_with_our_name_is_kept(cli, dataset, tmp_path):
 
 
 @pytest.mark.parametrize("renames", range(8))
-def test_a_run_killed_at_any_rename_loses_nothing_and_can_be_repeated(dataset, tmp_path, monkeypatch, renames):
+def test_a_run_killed_at_any_rename_loses_nothing_and_can_be_repeated(
+    dataset, tmp_path, monkeypatch, renames
+):
     finished = shutil.copytree(dataset, tmp_path / "finished")
     sc.reconstruct(finished).write_in_place()
     before, replace, done = contents(dataset), Path.replace, []

@@ -2,11 +2,11 @@ import json
 from functools import cache
 
 import pytest
+from helpers import TREE, WORDS, forms_of, write, write_cldf
 from hypothesis import given
 from hypothesis import strategies as st
 
 import lingpy_soundchange as sc
-from helpers import TREE, WORDS, forms_of, write, write_cldf
 from lingpy_soundchange.evaluation.bcubed import b_cubed
 from lingpy_soundchange.evaluation.forms import edit_alignment, score_forms
 
@@ -26,7 +26,9 @@ def test_the_alignment_has_the_levenshtein_distance(a, b):
     def distance(a, b):
         if not (a and b):
             return len(a + b)
-        return min(distance(a[1:], b[1:]) + (a[0] != b[0]), distance(a[1:], b) + 1, distance(a, b[1:]) + 1)
+        return min(
+            distance(a[1:], b[1:]) + (a[0] != b[0]), distance(a[1:], b) + 1, distance(a, b[1:]) + 1
+        )
 
     assert sum(x != y for x, y in edit_alignment(a, b)) == distance(a, b)
 
@@ -36,7 +38,9 @@ def test_the_command_scores_against_a_file_or_a_proto_language(cli, tmp_path):
     out = tmp_path / "out"
     result = sc.reconstruct(write_cldf(tmp_path / "in", forms), tree=write(tmp_path / "t", TREE))
     result.write(out)
-    gold = write(tmp_path / "gold.csv", "Cognateset_ID,Segments\nfish,i k a n\nfire,a p i\nnone,x\n")
+    gold = write(
+        tmp_path / "gold.csv", "Cognateset_ID,Segments\nfish,i k a n\nfire,a p i\nnone,x\n"
+    )
     scores = json.loads(cli("evaluate", out, "--forms", gold).out)
     assert (scores["sets"], scores["missing"], scores["ned"]) == (3, 1, round(1.25 / 3, 4))
     assert json.loads(cli("evaluate", out, "--proto-language", "ProtoX").out)["ned"] == 0.125

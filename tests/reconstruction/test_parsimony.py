@@ -2,9 +2,9 @@ from itertools import product
 
 import numpy as np
 import pytest
+from helpers import TREE, forms_of, write, write_cldf
 
 import lingpy_soundchange as sc
-from helpers import TREE, forms_of, write, write_cldf
 from lingpy_soundchange.change.counts import count_transitions
 from lingpy_soundchange.data import Alignments, Ragged
 from lingpy_soundchange.reconstruction.methods import METHODS
@@ -21,10 +21,18 @@ def reconstructed(folder, words, tree, languages="ABCDE", **options):
 def test_the_worked_example_of_the_thesis(tmp_path):
     """Figure 3.1 and Table 3.2: Hawaiian, Maori, Rarotongan, Samoan and Tongan 'side'."""
     words = {"side": ["k a h a", "t a h a", "t a ʔ a", "t a f a", "t a f a"]}
-    result = reconstructed(tmp_path, words, "(((A,B,C)Central,D)Nuclear,E)Root;", method="parsimony")
-    assert {form.node: str(form) for form in result.protoforms} == {"Root": "*tafa", "Nuclear": "*tafa", "Central": "*taha"}
+    result = reconstructed(
+        tmp_path, words, "(((A,B,C)Central,D)Nuclear,E)Root;", method="parsimony"
+    )
+    assert {form.node: str(form) for form in result.protoforms} == {
+        "Root": "*tafa",
+        "Nuclear": "*tafa",
+        "Central": "*taha",
+    }
     symbols = result.source.wordlist.inventory.symbols
-    counts = count_transitions(result.outcome.history, len(symbols), weigh_branches=False, screen=False)
+    counts = count_transitions(
+        result.outcome.history, len(symbols), weigh_branches=False, screen=False
+    )
     found = {symbols[a] + symbols[b]: counts[a, b] for a, b in zip(*np.nonzero(counts)) if a}
     assert found == {"aa": 14, "ff": 3, "fh": 1, "hh": 2, "hʔ": 1, "tk": 1, "tt": 6}
 
@@ -42,7 +50,9 @@ def test_sankoff_finds_the_cheapest_history(seed):
 
     def total(inner):
         state = dict(zip(leaves, sounds)) | dict(zip(trees.node, inner))
-        changes = (costs.change[state[tree.parent[node]], state[node]] for node in range(1, len(tree)))
+        changes = (
+            costs.change[state[tree.parent[node]], state[node]] for node in range(1, len(tree))
+        )
         return costs.root[state[0]] + sum(changes)
 
     best = min(map(total, product(range(5), repeat=len(trees.node))))
@@ -57,7 +67,9 @@ def test_subtrees_hold_the_paths_from_the_members_up(seed):
     trees = subtrees(tree, offsets, leaf, to_root=True)
     for index in range(4):
         members, rows = slice(*offsets[index : index + 2]), slice(*trees.offsets[index : index + 2])
-        above = [n for n in range(len(tree)) if any(n < each < tree.end[n] for each in leaf[members])]
+        above = [
+            n for n in range(len(tree)) if any(n < each < tree.end[n] for each in leaf[members])
+        ]
         nodes = trees.node[rows]
         assert nodes.tolist() == above
         assert (nodes[trees.parent[rows][1:]] == tree.parent[nodes[1:]]).all()
@@ -67,20 +79,36 @@ def test_subtrees_hold_the_paths_from_the_members_up(seed):
 
 def test_a_tie_goes_to_the_sound_and_ignores_the_order_of_the_tree(tmp_path):
     words = {"one": ["t a n", "k a"]}
-    forms = {str(reconstructed(tmp_path, words, tree, method="parsimony").at()["one"]) for tree in ("(A,B);", "(B,A);")}
+    forms = {
+        str(reconstructed(tmp_path, words, tree, method="parsimony").at()["one"])
+        for tree in ("(A,B);", "(B,A);")
+    }
     assert len(forms) == 1
     assert forms.pop().endswith("an")
 
 
 def test_weighted_parsimony_can_find_a_sound_that_no_reflex_shows(tmp_path):
-    words = {"stone": ["f a t u", "b a t u", "pʰ a t u", "ɸ a t u", "v a t u"], "two": ["p i p a"] * 5}
+    words = {
+        "stone": ["f a t u", "b a t u", "pʰ a t u", "ɸ a t u", "v a t u"],
+        "two": ["p i p a"] * 5,
+    }
     result = reconstructed(tmp_path, words, "(A,B,C,D,E);", method="weighted-parsimony")
     assert str(result.at()["stone"]) == "*patu"
 
 
 def test_bottom_up_looks_only_at_the_daughters(tmp_path):
     lower = {
-        method: {str(reconstructed(tmp_path, {"one": ["t e", "t i", word, word], "two": ["e i"] * 4}, TREE, method=method).at("AB")["one"]) for word in ("t e", "t i")}
+        method: {
+            str(
+                reconstructed(
+                    tmp_path,
+                    {"one": ["t e", "t i", word, word], "two": ["e i"] * 4},
+                    TREE,
+                    method=method,
+                ).at("AB")["one"]
+            )
+            for word in ("t e", "t i")
+        }
         for method in ("bottom-up", "parsimony")
     }
     assert (len(lower["bottom-up"]), len(lower["parsimony"])) == (1, 2)
@@ -90,9 +118,18 @@ def test_bottom_up_looks_only_at_the_daughters(tmp_path):
 def test_nodes_project_and_mark_forms_above_the_common_ancestor(tmp_path, method):
     words = {"all": ["m a n u"] * 4, "half": ["l i m a"] * 2, "single": ["t o l u"]}
     default = reconstructed(tmp_path, words, TREE, method=method).protoforms
-    assert [(form.cognateset, form.node) for form in default] == [("all", "Root"), ("all", "AB"), ("all", "CD"), ("half", "AB")]
+    assert [(form.cognateset, form.node) for form in default] == [
+        ("all", "Root"),
+        ("all", "AB"),
+        ("all", "CD"),
+        ("half", "AB"),
+    ]
     chosen = reconstructed(tmp_path, words, TREE, method=method, nodes=["Root"]).protoforms
-    assert [(str(form), form.projected) for form in chosen] == [("*manu", False), ("*lima", True), ("*tolu", True)]
+    assert [(str(form), form.projected) for form in chosen] == [
+        ("*manu", False),
+        ("*lima", True),
+        ("*tolu", True),
+    ]
 
 
 @pytest.mark.parametrize("method", METHODS)

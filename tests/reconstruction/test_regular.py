@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
+from helpers import TREE, WORDS, forms_of, is_valid, rows, write, write_cldf
 
 import lingpy_soundchange as sc
-from helpers import TREE, WORDS, forms_of, is_valid, rows, write, write_cldf
 from lingpy_soundchange.evaluation.forms import closest
 from lingpy_soundchange.evaluation.laws import law_scores
 from lingpy_soundchange.io.newick_text import to_newick
@@ -14,7 +14,10 @@ ROOTS = [PHONOLOGY.random_word(np.random.default_rng(seed)) for seed in range(15
 
 
 def family(folder, laws, tree, roots=ROOTS, edit=lambda forms: forms, **options):
-    words = {f"w{n}": [" ".join(apply_laws(each, root)) for each in laws.values()] for n, root in enumerate(roots)}
+    words = {
+        f"w{n}": [" ".join(apply_laws(each, root)) for each in laws.values()]
+        for n, root in enumerate(roots)
+    }
     dataset = write_cldf(folder, edit(forms_of(words, laws)))
     return sc.reconstruct(dataset, tree=write(folder / "tree", tree), **options)
 
@@ -26,8 +29,14 @@ def share_right(result, roots=ROOTS):
 
 def test_laws_and_forms_of_a_small_family(tmp_path):
     result = sc.reconstruct(write_cldf(tmp_path), tree=write(tmp_path / "tree", TREE))
-    assert {(law.node, str(law)) for law in result.laws} == {("B", "k > ʔ"), ("C", "p > f"), ("D", "h > ∅")}
-    assert {key: " ".join(form.segments) for key, form in result.at().items()} == {key: row[0] for key, row in WORDS.items()}
+    assert {(law.node, str(law)) for law in result.laws} == {
+        ("B", "k > ʔ"),
+        ("C", "p > f"),
+        ("D", "h > ∅"),
+    }
+    assert {key: " ".join(form.segments) for key, form in result.at().items()} == {
+        key: row[0] for key, row in WORDS.items()
+    }
 
 
 def test_a_conditioned_law_is_stated_once_on_its_branch(tmp_path):
@@ -45,7 +54,12 @@ def test_an_insertion_is_a_law_too(tmp_path):
     roots = [(*root, "n") if n % 2 else root for n, root in enumerate(ROOTS)]
 
     def echo(forms):
-        return [f | {"Segments": f["Segments"] + " ə"} if f["ID"][0] == "A" and f["Segments"][-1] == "n" else f for f in forms]
+        return [
+            f | {"Segments": f["Segments"] + " ə"}
+            if f["ID"][0] == "A" and f["Segments"][-1] == "n"
+            else f
+            for f in forms
+        ]
 
     [law] = family(tmp_path, dict.fromkeys("ABCD", ()), TREE, roots, echo).laws
     assert (law.node, str(law), law.exceptions) == ("A", "∅ > ə / consonant _ #", ())
@@ -55,7 +69,9 @@ def test_affixes_and_reduplication_stay_out_of_the_proto_form(tmp_path):
     def inflect(forms):
         patterns = {"A": "m a + {}", "B": "{} + t i n a", "C": "{0} {0}"}
         return [
-            form | {"Segments": patterns.get(form["ID"][0], "{}").format(form["Segments"])} if n % 3 == 0 else form
+            form | {"Segments": patterns.get(form["ID"][0], "{}").format(form["Segments"])}
+            if n % 3 == 0
+            else form
             for n, form in enumerate(forms)
         ]
 
@@ -66,7 +82,10 @@ def test_a_reflex_that_breaks_a_law_is_listed(tmp_path):
     number = next(n for n, root in enumerate(ROOTS) if "p" in root)
 
     def borrow(forms):
-        return [f | {"Segments": " ".join(ROOTS[number])} if f["ID"] == f"C-w{number}" else f for f in forms]
+        return [
+            f | {"Segments": " ".join(ROOTS[number])} if f["ID"] == f"C-w{number}" else f
+            for f in forms
+        ]
 
     laws = {"A": [], "B": [], "C": [SoundLaw("p", "f")], "D": []}
     family(tmp_path / "in", laws, TREE, edit=borrow).write(tmp_path / "out")
@@ -77,7 +96,9 @@ def test_a_reflex_that_breaks_a_law_is_listed(tmp_path):
 
 def test_a_doubtful_form_is_less_confident_and_names_the_alternative(tmp_path):
     words = WORDS | {"doubt": ["m e l a", "m e l a", "m i l a", "m i l a"], "e": ["t e n e"] * 4}
-    forms = sc.reconstruct(write_cldf(tmp_path, forms_of(words)), tree=write(tmp_path / "tree", TREE)).at()
+    forms = sc.reconstruct(
+        write_cldf(tmp_path, forms_of(words)), tree=write(tmp_path / "tree", TREE)
+    ).at()
     doubt = forms["doubt"]
     assert doubt.confidence < forms["e"].confidence
     assert np.argmin(doubt.segment_confidence) == 1
@@ -85,7 +106,11 @@ def test_a_doubtful_form_is_less_confident_and_names_the_alternative(tmp_path):
 
 
 def test_given_forms_teach_their_notation_and_a_slip_is_reported(tmp_path):
-    notation = [tuple("K" if sound == "k" else sound for sound in root) + (("H",) if root[-1] == "a" else ()) for root in ROOTS]
+    notation = [
+        tuple("K" if sound == "k" else sound for sound in root)
+        + (("H",) if root[-1] == "a" else ())
+        for root in ROOTS
+    ]
 
     def with_ancestor(forms):
         given = {f"w{n}": [" ".join(word)] for n, word in enumerate(notation[:110])}
@@ -101,7 +126,9 @@ def test_given_forms_teach_their_notation_and_a_slip_is_reported(tmp_path):
 
 
 def test_simulated_laws_are_found_on_their_branches():
-    found, true, right, claimed = np.sum([law_scores(simulate_words(seed=seed)) for seed in range(5)], axis=0)
+    found, true, right, claimed = np.sum(
+        [law_scores(simulate_words(seed=seed)) for seed in range(5)], axis=0
+    )
     assert found / true >= 0.9
     assert right / claimed >= 0.9
 
@@ -114,9 +141,18 @@ def test_simulated_words_are_recovered_better_than_by_parsimony(tmp_path, seed):
         f"{words.languages[words.language[form]].id}\t{words.concept[form]}\t{words.segments[form]}\tc{sets.ids[index]}x"
         for form, index in zip(sets.form, sets.set_index)
     ]
-    dataset, tree = write(tmp_path / "words.tsv", "\n".join(lines)), write(tmp_path / "tree", to_newick(truth.tree, 0))
+    dataset, tree = (
+        write(tmp_path / "words.tsv", "\n".join(lines)),
+        write(tmp_path / "tree", to_newick(truth.tree, 0)),
+    )
     errors = {}
     for method in ("regular", "parsimony"):
         forms = sc.reconstruct(dataset, tree=tree, method=method).at()
-        errors[method] = np.mean([closest(forms[f"c{key}x"].segments, [word])[0] for key, word in truth.forms["Proto"].items() if f"c{key}x" in forms])
+        errors[method] = np.mean(
+            [
+                closest(forms[f"c{key}x"].segments, [word])[0]
+                for key, word in truth.forms["Proto"].items()
+                if f"c{key}x" in forms
+            ]
+        )
     assert errors["regular"] < min(errors["parsimony"], 0.1)

@@ -8,7 +8,13 @@ from lingpy_soundchange import cli
 
 def register(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("datasets", metavar="DATASET", nargs="+", help="as for the other commands")
-    parser.add_argument("--output", metavar="FILE", type=Path, default=Path("soundchange-model.npz"), help="where to write the model")
+    parser.add_argument(
+        "--output",
+        metavar="FILE",
+        type=Path,
+        default=Path("soundchange-model.npz"),
+        help="where to write the model",
+    )
     cli.add_glottolog(parser)
     parser.add_argument(
         "--without",

@@ -31,7 +31,9 @@ def count_transitions(
     if weigh_branches and len(branch):
         changed = source != target
         usual = max((weight * changed).sum(), 1) / weight.sum()
-        rate = (np.bincount(branch, weight * changed) + 50 * usual) / (np.bincount(branch, weight) + 50)
+        rate = (np.bincount(branch, weight * changed) + 50 * usual) / (
+            np.bincount(branch, weight) + 50
+        )
         _, row = np.unique(branch * size + source, return_inverse=True)
         words = np.bincount(row, weight)[row]
         words = np.where(source > 0, words, np.bincount(branch, places)[branch] / 20)

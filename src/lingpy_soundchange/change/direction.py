@@ -41,7 +41,9 @@ def expert_changes(trees: Subtrees, alignments: Alignments, size: int) -> np.nda
     return attested
 
 
-def direction_inputs(rates: np.ndarray, inventory: Inventory, source: np.ndarray, target: np.ndarray) -> np.ndarray:
+def direction_inputs(
+    rates: np.ndarray, inventory: Inventory, source: np.ndarray, target: np.ndarray
+) -> np.ndarray:
     """Shape (changes, DIRECTION_WIDTH). The reverse of a change has the opposite inputs."""
     old, new = tendency_sides(inventory)
     tendencies = old[source] * new[target] - old[target] * new[source]

@@ -16,6 +16,7 @@ GAP_SHARE = 0.1
 CHANGE_NOISE = 0.1
 """Noise for all changes of a sound together, against 1 for its staying the same."""
 
+_CHANGE_COST, _INSERTION_COST = 7.0, 2.0
 _IMPOSSIBLE = -12.0
 _RAREST = 1e-5
 _COMMON = 2e-4
@@ -56,8 +57,10 @@ class ChangeModel:
             inputs = 0.5 * x * (1 + np.tanh(0.7978845608 * x * (1 + 0.044715 * x * x)))  # GELU
         return (inputs @ self.layers[-1][0] + self.layers[-1][1])[:, 0]
 
-    def logits(self, inventory: Inventory) -> np.ndarray:
-        rates = redirect(self.network_rates(inventory), inventory, self.direction)
+    def logits(self, inventory: Inventory, emphasis: float = 1.0) -> np.ndarray:
+        """`emphasis` multiplies the log-odds that the phonetic tendencies give a direction."""
+        weights = np.append(self.direction[0], emphasis * self.direction[1:])
+        rates = redirect(self.network_rates(inventory), inventory, weights)
         rates[1:, GAP] -= np.log(GAP_SHARE)
         return rates
 
@@ -70,15 +73,19 @@ class ChangeModel:
     def usual_frequencies(self, inventory: Inventory) -> np.ndarray:
         return np.array([max(self.frequencies.get(key, 0), _RAREST) for key in inventory.keys])
 
-    def log_outcomes(self, inventory: Inventory, frequencies: np.ndarray | None = None) -> np.ndarray:
+    def log_outcomes(
+        self, inventory: Inventory, frequencies: np.ndarray | None = None, emphasis: float = 1.0
+    ) -> np.ndarray:
         """log P(target | source), where sounds are as common as `frequencies` says.
 
         The gap's row is the chance of each insertion at one place of a word.
         """
         if self.uniform_noise:
-            return log_normalised(self.logits(inventory), 1)
+            return log_normalised(self.logits(inventory, emphasis), 1)
         frequencies = self.usual_frequencies(inventory) if frequencies is None else frequencies
-        return log_normalised(self.logits(inventory) + np.log(noise_shares(frequencies)), 1)
+        return log_normalised(
+            self.logits(inventory, emphasis) + np.log(noise_shares(frequencies)), 1
+        )
 
     def log_joint(self, inventory: Inventory, frequencies: np.ndarray | None = None) -> np.ndarray:
         """log of how often each change happens, per sound of a word and branch of a tree."""
@@ -110,7 +117,7 @@ class ChangeModel:
         return float(np.exp(self.log_joint(inventory)[row, column]))
 
     def cost(self, source: str, target: str) -> float:
-        """-log of the odds that `source` becomes `target` rather than stays; 0 for no change."""
+        """What weighted parsimony charges for the change; 0 for no change."""
         inventory, (row, column) = self._with(source, target)
         return float(change_costs(self.log_outcomes(inventory))[row, column])
 
@@ -135,9 +142,16 @@ class ChangeModel:
         return inventory, [_known_index(inventory, symbol) for symbol in symbols]
 
 
-def change_costs(log_outcomes: np.ndarray) -> np.ndarray:
-    """Staying is free, and every change costs something, even between sounds with one vector."""
-    costs = np.maximum(np.diag(log_outcomes)[:, None] - log_outcomes, 0.1)
+def change_costs(log_outcomes: np.ndarray, insertion: float = _INSERTION_COST) -> np.ndarray:
+    """A fixed price for any change, plus -log of its share among the changes of its source.
+
+    Were an unstable sound cheaper to change, it would be reconstructed everywhere. The cost of
+    insertion is added after the softmax, which would cancel it.
+    """
+    changes = log_outcomes.copy()
+    np.fill_diagonal(changes, -1e9)
+    costs = _CHANGE_COST - log_normalised(changes, 1)
+    costs[GAP] += insertion
     np.fill_diagonal(costs, 0)
     return costs
 

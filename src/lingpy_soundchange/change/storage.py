@@ -73,7 +73,9 @@ def _read(path: Path) -> ChangeModel:
                 str(arrays["description"]),
                 arrays["direction"].astype(float).reshape(DIRECTION_WIDTH),
             )
-        if not np.isfinite([*model.forward(np.ones((2, PAIR_WIDTH), np.float32)), *shares, *model.direction]).all():
+        if not np.isfinite(
+            [*model.forward(np.ones((2, PAIR_WIDTH), np.float32)), *shares, *model.direction]
+        ).all():
             raise ValueError("it holds numbers that are not finite")
     except OSError as error:
         raise SoundChangeError(f"Cannot read the model {path}: {error.strerror}.") from None

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..sounds import FEATURES, GAP, VOWEL, Inventory
 from ..sounds import CONSONANT as CONSONANT_KIND
+from ..sounds import FEATURES, GAP, VOWEL, Inventory
 
 
 def _kinds_of_change(inventory: Inventory) -> dict[str, tuple[np.ndarray, np.ndarray]]:
@@ -23,7 +23,9 @@ def _kinds_of_change(inventory: Inventory) -> dict[str, tuple[np.ndarray, np.nda
     glide = named("approximant") & ~liquid
     obstruent = stop | affricate | fricative
     palatal = consonant & named("palatal post-alveolar alveolo-palatal palatalized")
-    complex_ = named("labialized pre-nasalized pre-glottalized glottalized ejective implosive pharyngealized cluster")
+    complex_ = named(
+        "labialized pre-nasalized pre-glottalized glottalized ejective implosive pharyngealized cluster"
+    )
     complex_ = consonant & (complex_ | has["long"] | (named("lateral") & obstruent))
     schwa = single & named("central") & named("mid")
     return {
@@ -32,7 +34,8 @@ def _kinds_of_change(inventory: Inventory) -> dict[str, tuple[np.ndarray, np.nda
         "affrication": (stop, affricate),
         "spirantisation": (stop | affricate, fricative),
         "debuccalisation": (oral, glottal),
-        "voicing": (obstruent & ~has["voi"], obstruent & has["voi"]),
+        "voicing of a stop": ((stop | affricate) & ~has["voi"], (stop | affricate) & has["voi"]),
+        "voicing of a fricative": (fricative & ~has["voi"], fricative & has["voi"]),
         "aspiration": (obstruent & ~has["sg"], obstruent & has["sg"]),
         "sonorisation": (stop | affricate | sibilant, liquid | glide),
         "gliding of a liquid": (liquid, glide),

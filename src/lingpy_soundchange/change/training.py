@@ -94,7 +94,9 @@ def train(samples: Sequence[Sample], recipe: Recipe) -> Trained:
             )
         seen, unseen = (_cells(counts, noise, wanted & part) for part in (~held, held))
         network.fit(sounds, seen, recipe.steps)
-        model = ChangeModel(network.layers(), shares_by_key, not recipe.frequency_noise, direction=direction)
+        model = ChangeModel(
+            network.layers(), shares_by_key, not recipe.frequency_noise, direction=direction
+        )
         if number < recipe.rounds:
             costs = [
                 weighted_costs(model, sample.inventory, shares, unattested=0)
@@ -106,7 +108,9 @@ def train(samples: Sequence[Sample], recipe: Recipe) -> Trained:
     losses = [each.loss(_logits(model, sounds, each)) for each in (seen, unseen)]
     constant = np.log((unseen.positive.sum() + 1e-9) / (unseen.negative.sum() + 1e-9))
     network.fit(sounds, _cells(counts, noise, wanted), recipe.steps)
-    model = ChangeModel(network.layers(), shares_by_key, not recipe.frequency_noise, direction=direction)
+    model = ChangeModel(
+        network.layers(), shares_by_key, not recipe.frequency_noise, direction=direction
+    )
     constant_loss = unseen.loss(np.full(len(unseen.source), constant))
     return Trained(model, everything, counts, losses[0], losses[1], constant_loss)
 

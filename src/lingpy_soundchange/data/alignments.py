@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .ragged import Ragged, offsets_of
+from .ragged import Ragged, offsets_of, spans
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +28,19 @@ class Alignments:
 
     def __len__(self) -> int:
         return len(self.widths)
+
+    @property
+    def set_index(self) -> np.ndarray:
+        """Per member: the index of its set."""
+        return np.repeat(np.arange(len(self)), np.diff(self.offsets))
+
+    def rows(self, members: np.ndarray) -> Ragged:
+        """The given members with their gaps."""
+        words, starts = self.words.take(members), offsets_of(self.widths[self.set_index[members]])
+        columns = self.columns[spans(self.words.offsets[members], words.lengths)]
+        cells = np.zeros(starts[-1], np.int32)
+        cells[starts[words.row_of_value] + columns] = words.values
+        return Ragged(cells, starts)
 
     def matrix(self, index: int) -> np.ndarray:
         """The members of a set by its columns, with 0 for gaps."""

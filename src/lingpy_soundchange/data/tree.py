@@ -89,6 +89,12 @@ class Tree:
                 end[self.parent[node]] = max(end[self.parent[node]], end[node])
         return end
 
+    @cached_property
+    def depth(self) -> np.ndarray:
+        """Per node: the number of branches up to its root."""
+        closed = np.cumsum(np.bincount(self.end, minlength=len(self) + 1))[:-1]
+        return np.arange(len(self)) - closed
+
     @property
     def is_leaf(self) -> np.ndarray:
         return self.end == np.arange(1, len(self) + 1)

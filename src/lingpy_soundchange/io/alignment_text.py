@@ -83,7 +83,11 @@ def lay_out(wordlist: Wordlist, sets: CognateSets, alignments: Alignments) -> La
         layout.places.append(np.array(places, np.int32))
         layout.widths.append(total)
         marks = Counter(
-            at for row in rows if total > width for at, cell in enumerate(row.split()) if cell == "+"
+            at
+            for row in rows
+            if total > width
+            for at, cell in enumerate(row.split())
+            if cell == "+"
         )
         layout.boundaries.append(sorted(at for at, count in marks.items() if count > len(rows) / 2))
     return layout

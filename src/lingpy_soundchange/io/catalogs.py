@@ -61,7 +61,9 @@ class Classification:
 
 def read_glottolog(path: Path, codes: Collection[str]) -> Classification:
     """The lineages of those of `codes` that Glottolog classifies."""
-    editions = [folder for folder in (path, path / "cldf") if (folder / "classification.nex").exists()]
+    editions = [
+        folder for folder in (path, path / "cldf") if (folder / "classification.nex").exists()
+    ]
     if editions:
         found = _from_cldf_edition(editions[0], codes)
     elif (path / "languoids" / "tree").is_dir():

@@ -36,7 +36,10 @@ class Changes:
             if made_by(each):
                 each.tableSchema.foreignKeys.sort(key=lambda key: key.columnReference)
         schema.record_provenance(self.dataset, self.command, options)
-        versions = (each.tablegroup.asdict(omit_defaults=True) for each in (self.before.dataset, self.dataset))
+        versions = (
+            each.tablegroup.asdict(omit_defaults=True)
+            for each in (self.before.dataset, self.dataset)
+        )
         description = schema.as_edit(json.loads(read_text(self.before.metadata)), *versions)
         text = json.dumps(description, indent=4, ensure_ascii=False)
         self.files[self.before.metadata.name] = f"{text}\n".encode()
@@ -102,7 +105,9 @@ class Changes:
                 if column.required and file.table.position(column.header) not in positions:
                     column.required = False
         if records != unchanged:
-            self.files[file.path.relative_to(self.before.directory).as_posix()] = file.content(records)
+            self.files[file.path.relative_to(self.before.directory).as_posix()] = file.content(
+                records
+            )
 
     def _position(self, existing: Any, file: TableFile, column: Column) -> int:
         """Where a column stands in the file; it is added to file and schema as needed."""

@@ -32,7 +32,9 @@ def read_judgements(
     """`lists_sets` says that a CognatesetTable vouches for each ID being one set."""
     rows = _from_table(wordlist, table, notes) if table else _from_forms(wordlist, forms, notes)
     keep = _real_judgements(rows, wordlist, notes)
-    start, stop, found = covered_sounds(wordlist, rows.form, rows.slices, rows.count_segments, notes)
+    start, stop, found = covered_sounds(
+        wordlist, rows.form, rows.slices, rows.count_segments, notes
+    )
     keep &= found
     set_ids = rows.set_ids
     if not (lists_sets or any(rows.slices)):
@@ -120,7 +122,9 @@ def _per_concept_if_reused(
     # In a short list one etymon can be that wide, but then its forms look alike.
     onsets: dict[int, dict[int, bytes]] = defaultdict(dict)
     for index in form[np.array(set_ids) == widest]:
-        onsets[wordlist.language[index]][wordlist.concept[index]] = wordlist.sounds[index][:2].tobytes()
+        onsets[wordlist.language[index]][wordlist.concept[index]] = wordlist.sounds[index][
+            :2
+        ].tobytes()
     alike = [len(set(each.values())) == 1 for each in onsets.values() if len(each) > 1]
     if wordlist.sounds.lengths.any() and sum(alike) >= len(alike) / 2:
         return set_ids

@@ -13,7 +13,9 @@ _ID = Column("ID", term="id")
 _SET = Column("Cognateset_ID", "The ID of the cognate set in the dataset")
 _NODE = Column("Node_ID", references="nodes.csv")
 _FORM = Column("Form_ID", term="formReference")
-_CONFIDENCE = Column("Confidence", "The expected share of the word that is right", datatype="decimal")
+_CONFIDENCE = Column(
+    "Confidence", "The expected share of the word that is right", datatype="decimal"
+)
 
 
 def protoform_table(forms: Iterable[ProtoForm], layout: Layout) -> Table:
@@ -28,7 +30,9 @@ def protoform_table(forms: Iterable[ProtoForm], layout: Layout) -> Table:
         # `cldf createdb` cannot store a list of decimals.
         Column("Segment_Confidence", "One chance per sound", datatype="float", separator=" "),
         Column("Alternatives", "The next-best forms, best first", separator="; "),
-        Column("Projected", "The node is above the common ancestor of the reflexes", datatype="boolean"),
+        Column(
+            "Projected", "The node is above the common ancestor of the reflexes", datatype="boolean"
+        ),
     )
     return Table("protoforms.csv", columns, _protoform_rows(forms, layout), "Reconstructed forms")
 
@@ -97,7 +101,9 @@ def law_tables(laws: Sequence[SoundLaw]) -> list[Table]:
     )
     return [
         Table("soundlaws.csv", law_columns, law_rows, "Regular sound changes by branch"),
-        Table("irregular.csv", irregular_columns, irregular_rows, "Reflexes that break a sound law"),
+        Table(
+            "irregular.csv", irregular_columns, irregular_rows, "Reflexes that break a sound law"
+        ),
     ]
 
 
@@ -119,4 +125,6 @@ def disagreement_table(
     ]
     words = Column("Given", separator=" "), Column("Predicted", separator=" ")
     description = "Given proto-forms that differ from what the other sets predict"
-    return Table("disagreements.csv", (_ID, _FORM, _SET, _NODE, *words, _CONFIDENCE), rows, description)
+    return Table(
+        "disagreements.csv", (_ID, _FORM, _SET, _NODE, *words, _CONFIDENCE), rows, description
+    )

@@ -64,14 +64,16 @@ def as_edit(written: Any, before: Any, after: Any) -> Any:
             if key not in before or before[key] != value:
                 kept[key] = as_edit(written.get(key), before.get(key), value)
         return kept
-    if all(isinstance(each, list) for each in (written, before, after)) and len(written) == len(before):
+    if all(isinstance(each, list) for each in (written, before, after)) and len(written) == len(
+        before
+    ):
         earlier = {_identity(old): (spelled, old) for spelled, old in zip(written, before)}
         return [as_edit(*earlier.get(_identity(new), (None, None)), new) for new in after]
     return after
 
 
 def _identity(item: Any) -> str:
-    return str(isinstance(item, dict) and (item.get("url") or item.get("name"))or item)
+    return str(isinstance(item, dict) and (item.get("url") or item.get("name")) or item)
 
 
 def record_provenance(dataset: pycldf.Dataset, command: str, options: Mapping[str, object]) -> None:

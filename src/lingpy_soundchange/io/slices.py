@@ -62,7 +62,9 @@ def covered_sounds(
     found[rows] = (low >= base) & (stop[rows] > start[rows])
     if not found.all():
         example = wordlist.form_ids[form[found.argmin()]]
-        notes.count("Judgements left out, of a morpheme that the form lacks", example, (~found).sum())
+        notes.count(
+            "Judgements left out, of a morpheme that the form lacks", example, (~found).sum()
+        )
     for row in rows.tolist():
         edges = [int(n) for part in slices[row].split() for n in _ends(part)]
         if any(right > left + 1 for left, right in zip(edges[1::2], edges[2::2])):

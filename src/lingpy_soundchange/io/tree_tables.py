@@ -36,7 +36,9 @@ def tree_tables(tree: Tree, wordlist: Wordlist, origin: str) -> list[Table]:
             wordlist.languages[language].id if language >= 0 else "",
             f"{length:.6f}".rstrip("0").rstrip(".") if 0 <= length < float("inf") else "",
         )
-        for node, (parent, language, length) in enumerate(zip(tree.parent, tree.language, tree.length))
+        for node, (parent, language, length) in enumerate(
+            zip(tree.parent, tree.language, tree.length)
+        )
     ]
     nodes = Table("nodes.csv", _NODES, rows, "Languages and their ancestors", source=origin)
     # CLDF allows only languages as labels, and only unquoted ones; inner nodes are in nodes.csv.
@@ -44,7 +46,9 @@ def tree_tables(tree: Tree, wordlist: Wordlist, origin: str) -> list[Table]:
         root
         for root in tree.roots
         if tree.children[root]
-        and all(is_plain_label(tree.ids[n]) for n in range(root, tree.end[root]) if not tree.children[n])
+        and all(
+            is_plain_label(tree.ids[n]) for n in range(root, tree.end[root]) if not tree.children[n]
+        )
     ]
     trees, media = [], []
     for number, root in enumerate(roots, 1):

@@ -114,12 +114,19 @@ def put_languages(
     matched: dict[Clade, list[int]] = {}
     for index in wanted:
         language = languages[index]
-        others = (_loose(text) for text in (language.id, language.name, language.glottocode) if text)
+        others = (
+            _loose(text) for text in (language.id, language.name, language.glottocode) if text
+        )
         candidates = leaves.get(language.id) or [
-            node for key in dict.fromkeys(others) for node in loose.get(key, ()) if node.label not in ids
+            node
+            for key in dict.fromkeys(others)
+            for node in loose.get(key, ())
+            if node.label not in ids
         ]
         if len(candidates) > 1 and candidates[0].label == candidates[1].label:
-            raise SoundChangeError(f"The tree has the leaf {candidates[0].label} twice. Remove one.")
+            raise SoundChangeError(
+                f"The tree has the leaf {candidates[0].label} twice. Remove one."
+            )
         node = next(iter(candidates), inner.get(language.id))
         if node is None and language.glottocode:
             node = inner.get(language.glottocode)

@@ -26,7 +26,9 @@ def check_output(source: Source, output: Path) -> set[str]:
         present = set()
         for path in output.rglob("*"):
             name = path.relative_to(output).as_posix()
-            if name.startswith(transaction.STAGING_PREFIX) or (path.is_dir() and not path.is_symlink()):
+            if name.startswith(transaction.STAGING_PREFIX) or (
+                path.is_dir() and not path.is_symlink()
+            ):
                 continue
             if name not in ours:
                 raise SoundChangeError(
@@ -39,7 +41,9 @@ def check_output(source: Source, output: Path) -> set[str]:
 
 def check_in_place(source: Source) -> None:
     if not source.is_cldf:
-        raise SoundChangeError(f"{source.name} is not CLDF, so it cannot take tables. Use --output.")
+        raise SoundChangeError(
+            f"{source.name} is not CLDF, so it cannot take tables. Use --output."
+        )
     _require_writable(source.files.directory)
 
 
@@ -100,7 +104,9 @@ def _manifest(directory: Path) -> set[str]:
 
 def _require_writable(folder: Path) -> None:
     if not folder.is_dir() or not os.access(folder, os.W_OK | os.X_OK):
-        raise SoundChangeError(f"Cannot write to {folder}. Give --output a folder that you may write.")
+        raise SoundChangeError(
+            f"Cannot write to {folder}. Give --output a folder that you may write."
+        )
 
 
 @contextlib.contextmanager

@@ -110,7 +110,10 @@ class Assembly:
         while parent[side] is not root:
             inside = languages_below(side)
             beside = sorted(set(languages_below(parent[side])) - set(inside))
-            if beside and distance[language, inside].mean() <= distance[np.ix_(inside, beside)].mean():
+            if (
+                beside
+                and distance[language, inside].mean() <= distance[np.ix_(inside, beside)].mean()
+            ):
                 break
             side = parent[side]
         parent[side].children.append(self.leaf(language))

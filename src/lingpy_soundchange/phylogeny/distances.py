@@ -28,7 +28,11 @@ def kinship(wordlist: Wordlist, sets: CognateSets) -> Kinship:
 
     sets = sets.select(~wordlist.loan[sets.form])
     size, concepts = len(wordlist.languages), len(wordlist.concepts)
-    language, concept, member_set = wordlist.language[sets.form], wordlist.concept[sets.form], sets.set_index
+    language, concept, member_set = (
+        wordlist.language[sets.form],
+        wordlist.concept[sets.form],
+        sets.set_index,
+    )
     present = incidence(language, member_set, size, len(sets))
     judged = incidence(language, concept, size, concepts)
     meanings = incidence(concept, member_set, concepts, len(sets))
@@ -60,7 +64,9 @@ def kinship(wordlist: Wordlist, sets: CognateSets) -> Kinship:
     distance = -np.log(0.02 + 0.98 * np.minimum(sharing, 1)) - _SOUND_WEIGHT * np.log(alike)
     np.fill_diagonal(distance, np.nan)
     known = ~np.isnan(distance)
-    usual = (np.nansum(distance, 1) + np.nansum(distance) / max(known.sum(), 1)) / (known.sum(1) + 1)
+    usual = (np.nansum(distance, 1) + np.nansum(distance) / max(known.sum(), 1)) / (
+        known.sum(1) + 1
+    )
     distance = np.where(known, distance, np.maximum(usual[:, None], usual))
     np.fill_diagonal(distance, 0)
     return Kinship(sharing, distance.astype(np.float64))

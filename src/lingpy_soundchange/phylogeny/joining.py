@@ -71,5 +71,7 @@ def _best_root(edges: Edges, size: int) -> tuple[int, int, float]:
         depths[node] = depths[parent[node]] - length * away
         best = -np.cov(depths[node], away, bias=True)[0, 1] / away.var()
         offset = float(np.clip(best, 0, length))
-        candidates.append((round((depths[node] + offset * away).var(), 12), parent[node], node, offset))
+        candidates.append(
+            (round((depths[node] + offset * away).var(), 12), parent[node], node, offset)
+        )
     return min(candidates)[1:]

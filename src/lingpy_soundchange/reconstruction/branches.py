@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..data.ragged import offsets_of, spans
+from ..data.ragged import offsets_of
 from .subtrees import History
 
 
@@ -32,7 +32,7 @@ class Branches:
 def branches_of(history: History) -> Branches:
     """Only branches below the common ancestor of a set's members show anything."""
     trees, alignments, states = history.subtrees, history.alignments, history.states
-    member_set = np.repeat(np.arange(len(alignments)), np.diff(alignments.offsets))
+    member_set = alignments.set_index
     members = np.flatnonzero((np.diff(trees.offsets) > 0)[member_set] & ~trees.given)
     holders = trees.offsets[member_set[members]] + trees.above[members]
     inner = np.flatnonzero(trees.parent >= 0)
@@ -42,11 +42,7 @@ def branches_of(history: History) -> Branches:
     upper = upper[~trees.projected[upper]]
 
     starts = offsets_of(states.lengths[upper])
-    target = np.zeros(starts[-1], np.int32)
-    target[: starts[len(inner)]] = states.take(inner).values
-    words = alignments.words.take(members)
-    columns = alignments.columns[spans(alignments.words.offsets[members], words.lengths)]
-    target[starts[len(inner) + words.row_of_value] + columns] = words.values
+    target = np.append(states.take(inner).values, alignments.rows(members).values)
     source = states.take(upper).values
     cells = np.flatnonzero(source | target)
     branch = np.searchsorted(starts, cells, "right") - 1

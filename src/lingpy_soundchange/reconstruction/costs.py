@@ -4,11 +4,14 @@ import numpy as np
 
 from ..change.model import ChangeModel, change_costs, log_normalised
 from ..data import Alignments
-from ..sounds import Inventory
+from ..sounds import CONSONANT, GAP, VOWEL, Inventory
 from .parsimony import Costs
 
 _UNATTESTED = 3
-T = dict(ins=0.0, loss=0.0, root=1.0, gap=0.0, usual=0.5, shift=0.0, squash=0, knee=1)
+_DIRECTION = 2.0
+_AT_THE_ROOT = 1.0
+_LOSS = {CONSONANT: -0.5, VOWEL: -0.5}
+_SAME_SOUND, _INSERTED_VOWEL, _INSERTED_CONSONANT = 2.0, -4.0, -1.0  # the biases of Rubehn 3.3.2
 
 
 def sound_frequencies(alignments: Alignments, size: int) -> np.ndarray:
@@ -19,25 +22,17 @@ def sound_frequencies(alignments: Alignments, size: int) -> np.ndarray:
 def weighted_costs(
     model: ChangeModel, inventory: Inventory, frequencies: np.ndarray, unattested: int = _UNATTESTED
 ) -> Costs:
-    usual = model.usual_frequencies(inventory)
-    shares = frequencies ** (1 - T["usual"]) * usual ** T["usual"]
+    """A sound is taken to be as common as the mean of the dataset and the world suggests."""
+    shares = np.sqrt(frequencies * model.usual_frequencies(inventory))
     shares /= shares.sum()
-    logs = model.log_outcomes(inventory, shares)
-    np.fill_diagonal(logs, -np.inf)
-    given_change = log_normalised(logs, 1)
-    costs = -given_change
-    costs[0, 1:] += T["ins"]
-    costs[1:, 0] += T["loss"]
-    costs = np.maximum(costs, 0)
-    if T["squash"]:
-        costs = T["squash"] * (1 - 1 / (1 + costs / np.log(2) / T["knee"]))
-    costs = costs + T["shift"]
-    np.fill_diagonal(costs, 0)
-    root = -np.log(shares) * T["root"]
-    root[0] = T["gap"]
-    return Costs(costs, root, unattested)
+    costs = change_costs(model.log_outcomes(inventory, shares, _DIRECTION))
+    for kind, extra in _LOSS.items():
+        costs[inventory.kinds == kind, GAP] += extra
+    return Costs(costs, np.append(0, -_AT_THE_ROOT * np.log(shares[1:])), unattested)
 
 
 def bottom_up_costs(model: ChangeModel, inventory: Inventory, frequencies: np.ndarray) -> Costs:
-    costs = -log_normalised(model.log_joint(inventory, frequencies), 0)
-    return Costs(costs, np.zeros(len(inventory)), _UNATTESTED)
+    """-log P(source | target), so that the cheapest source has the greatest product."""
+    scores = model.log_joint(inventory, frequencies) + _SAME_SOUND * np.eye(len(inventory))
+    scores[GAP, 1:] += np.where(inventory.kinds[1:] == VOWEL, _INSERTED_VOWEL, _INSERTED_CONSONANT)
+    return Costs(-log_normalised(scores, 0), np.zeros(len(inventory)), _UNATTESTED)

@@ -10,12 +10,12 @@ from .costs import bottom_up_costs, sound_frequencies, weighted_costs
 from .notation.examples import make_task
 from .notation.filling import Disagreement, disagreements, fill_in
 from .notation.network import predict
+from .parsimony import Costs, sankoff
 from .regular.confidence import calibrated
 from .regular.expectation import expect
+from .regular.laws import Law, find_laws
 from .regular.learning import learn
 from .regular.morphology import affix_cues
-from .parsimony import Costs, sankoff
-from .regular.laws import Law, find_laws
 from .subtrees import Doubts, History, Subtrees, subtrees
 
 METHODS = ("regular", "weighted-parsimony", "parsimony", "bottom-up")
@@ -60,10 +60,17 @@ def apply_method(
 
 
 def _regular(
-    wordlist: Wordlist, evidence: Evidence, tree: Tree, trees: Subtrees, model: ChangeModel, seed: int
+    wordlist: Wordlist,
+    evidence: Evidence,
+    tree: Tree,
+    trees: Subtrees,
+    model: ChangeModel,
+    seed: int,
 ) -> Outcome:
     cues = affix_cues(wordlist, evidence.sets)
-    learned = learn(tree, trees, evidence.alignments, cues, evidence.expert, wordlist.inventory, model, seed)
+    learned = learn(
+        tree, trees, evidence.alignments, cues, evidence.expert, wordlist.inventory, model, seed
+    )
     history, parameters = learned.last.history, learned.parameters
     doubts = calibrated(history, learned.last.doubts, parameters.kinds)
     laws, differing = find_laws(history, parameters), []
@@ -71,7 +78,9 @@ def _regular(
     if len(nodes := np.flatnonzero(counts >= _FEWEST_GIVEN)):
         unaided = trees._replace(weight=np.where(trees.given, 0.0, trees.weight))
         still = np.zeros(len(trees.leaf), bool)
-        guesses = expect(unaided, history.alignments, cues, parameters, still, 0.5).history
+        guesses = expect(
+            unaided, history.alignments, cues, parameters, still, 0.5, final=True
+        ).history
         for node in nodes:
             task = make_task(guesses, node, tree.end[node], parameters.kinds, parameters.classes)
             if (task.given >= 0).sum() >= _FEWEST_GIVEN:

@@ -163,7 +163,9 @@ def _cheapest(below: np.ndarray, above: np.ndarray, preferred: int) -> int:
 
 
 @kernel
-def fill_empty(found: np.ndarray, matrix: np.ndarray, parent: np.ndarray, above: np.ndarray) -> None:
+def fill_empty(
+    found: np.ndarray, matrix: np.ndarray, parent: np.ndarray, above: np.ndarray
+) -> None:
     """Where reflexes share no column, a node would be empty; it takes a daughter's form."""
     for member in range(len(matrix)):
         if not found[above[member]].any():

@@ -55,7 +55,13 @@ def spell_protoforms(
     """The forms of the history's inner nodes `rows`."""
     history, doubts, symbols = outcome.history, outcome.doubts, wordlist.inventory.symbols
     trees, states = history.subtrees, history.states
-    about = (history.set_index, trees.node, trees.projected, states.offsets[:-1], states.offsets[1:])
+    about = (
+        history.set_index,
+        trees.node,
+        trees.projected,
+        states.offsets[:-1],
+        states.offsets[1:],
+    )
     for index, node, projected, start, stop in zip(*(each[rows].tolist() for each in about)):
         word = states.values[start:stop].tolist()
         columns = tuple(column for column, sound in enumerate(word) if sound)
@@ -81,7 +87,9 @@ def spell_protoforms(
         )
 
 
-def spell_laws(outcome: Outcome, wordlist: Wordlist, evidence: Evidence, tree: Tree) -> list[SoundLaw]:
+def spell_laws(
+    outcome: Outcome, wordlist: Wordlist, evidence: Evidence, tree: Tree
+) -> list[SoundLaw]:
     symbols, sets = (NOTHING, *wordlist.inventory.symbols[1:]), evidence.sets
 
     def irregularity(node: int, index: int, found: int) -> Irregularity:

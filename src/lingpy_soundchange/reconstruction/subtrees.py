@@ -51,7 +51,9 @@ def subtrees(
     parent = np.searchsorted(keys, sets * size + tree.parent[nodes]) - starts[sets]
     parent[starts[:-1][np.diff(starts) > 0]] = -1
     above = np.searchsorted(keys, member_set * size + holder) - starts[member_set]
-    _, language, sizes = np.unique(member_set * size + leaf, return_inverse=True, return_counts=True)
+    _, language, sizes = np.unique(
+        member_set * size + leaf, return_inverse=True, return_counts=True
+    )
     return Subtrees(
         starts,
         nodes.astype(np.int32),
@@ -76,7 +78,9 @@ class Rows(NamedTuple):
     @classmethod
     def of(cls, alignments: Alignments) -> "Rows":
         words = alignments.words
-        cells = (each.astype(np.int32) for each in (words.values, alignments.columns, alignments.widths))
+        cells = (
+            each.astype(np.int32) for each in (words.values, alignments.columns, alignments.widths)
+        )
         return cls(alignments.offsets, words.offsets, *cells)
 
 

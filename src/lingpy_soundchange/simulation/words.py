@@ -52,7 +52,10 @@ def simulate_words(
         laws.append(_random_laws(inherited, random.poisson(laws_per_branch), random))
         lexicon = [(key, apply_laws(laws[node], word)) for key, word in inherited]
         stock = [word for _, word in lexicon]
-        affixes = [(stock[at][:2], random.random() < 0.5) for at in random.integers(concepts, size=_AFFIXES)]
+        affixes = [
+            (stock[at][:2], random.random() < 0.5)
+            for at in random.integers(concepts, size=_AFFIXES)
+        ]
         for concept, (key, word) in enumerate(lexicon):
             if random.random() < replacement:
                 first, second = random.integers(concepts, size=2)
@@ -67,7 +70,14 @@ def simulate_words(
     for leaf in leaves:
         for concept in range(concepts):
             donor = leaves[random.integers(len(leaves))] if random.random() < borrowing else leaf
-            entries.append((f"{tree.ids[leaf]}-{concept}", tree.language[leaf], concept, *lexicons[donor][concept]))
+            entries.append(
+                (
+                    f"{tree.ids[leaf]}-{concept}",
+                    tree.language[leaf],
+                    concept,
+                    *lexicons[donor][concept],
+                )
+            )
             if donor != leaf:
                 loans.add(entries[-1][0])
             else:
@@ -105,7 +115,9 @@ def _random_tree(languages: int, random: np.random.Generator) -> Tree:
     return Tree.from_clades([Clade("Proto", clades)])
 
 
-def _random_laws(lexicon: list[tuple[str, Word]], count: int, random: np.random.Generator) -> list[SoundLaw]:
+def _random_laws(
+    lexicon: list[tuple[str, Word]], count: int, random: np.random.Generator
+) -> list[SoundLaw]:
     sounds = {sound for _, word in lexicon for sound in word}
     laws: list[SoundLaw] = []
     for _ in range(count):

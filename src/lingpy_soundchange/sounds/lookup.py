@@ -49,7 +49,9 @@ def look_up(written: str, resolver: Resolver | None = None) -> Sound:
 
 def _nearest_name(plain: str) -> str:
     """The name of the symbol with as few diacritics removed as it takes. Letters all stay."""
-    marks = [at for at, sign in enumerate(plain) if unicodedata.category(sign) in ("Mn", "Lm", "Sk")]
+    marks = [
+        at for at, sign in enumerate(plain) if unicodedata.category(sign) in ("Mn", "Lm", "Sk")
+    ]
     marks = marks[:8]
     for dropped in sorted(range(1, 2 ** len(marks)), key=int.bit_count):
         gone = {at for bit, at in enumerate(marks) if dropped >> bit & 1}

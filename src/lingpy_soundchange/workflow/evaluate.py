@@ -41,7 +41,9 @@ def evaluate_forms(
     else:
         source = open_source(result)
         predicted = _written_forms(source, node)
-    expert = read_gold(gold) if gold is not None else _forms_of_language(source, str(proto_language))
+    expert = (
+        read_gold(gold) if gold is not None else _forms_of_language(source, str(proto_language))
+    )
     if only is not None:
         wanted = set(read_delimited(only, required=["Cognateset_ID"]).required("Cognateset_ID"))
         expert = {key: variants for key, variants in expert.items() if key in wanted}
@@ -82,7 +84,11 @@ def _forms_of_language(source: Source, name: str) -> Gold:
     wordlist, sets, gold = source.wordlist, source.cognates, Gold()
     language = find_language(wordlist, name)
     if sets is not None:
-        own, words, set_index = wordlist.language[sets.form] == language, sets.words(wordlist), sets.set_index
+        own, words, set_index = (
+            wordlist.language[sets.form] == language,
+            sets.words(wordlist),
+            sets.set_index,
+        )
         reflected = np.isin(set_index, set_index[~own & wordlist.attested[sets.form]])
         for member in np.flatnonzero(own & reflected & (words.lengths > 0)):
             sounds = plain_sounds(wordlist.inventory.spell(words[member]))

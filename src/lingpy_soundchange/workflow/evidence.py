@@ -24,7 +24,9 @@ def gather(source: Source, sets: CognateSets, tree: Tree, loans: np.ndarray, see
     judged = np.zeros(len(wordlist), bool)
     judged[sets.form] = True
     if len(forms := np.flatnonzero(~judged & wordlist.attested)):
-        notes.count("Forms left out, as they are in no set", wordlist.form_ids[forms[0]], len(forms))
+        notes.count(
+            "Forms left out, as they are in no set", wordlist.form_ids[forms[0]], len(forms)
+        )
 
     members = np.flatnonzero(keep)
     if not len(members):
@@ -50,6 +52,8 @@ def gather(source: Source, sets: CognateSets, tree: Tree, loans: np.ndarray, see
     if theirs is not None:
         expert, words = theirs.widths[original] > 0, alignments.words
         columns = theirs.columns[spans(theirs.words.offsets[members], words.lengths)]
-        columns = np.where(expert[chosen.set_index][words.row_of_value], columns, alignments.columns)
+        columns = np.where(
+            expert[chosen.set_index][words.row_of_value], columns, alignments.columns
+        )
         alignments = Alignments.compact(chosen.offsets, words, columns)
     return Evidence(chosen, leaf[members], alignments, expert)

@@ -42,7 +42,9 @@ class Reconstruction(Result):
 
     @cached_property
     def laws(self) -> tuple[SoundLaw, ...]:
-        return tuple(spell_laws(self.outcome, self.source.wordlist, self.evidence, self.placed.tree))
+        return tuple(
+            spell_laws(self.outcome, self.source.wordlist, self.evidence, self.placed.tree)
+        )
 
     def at(self, node: str | None = None) -> dict[str, ProtoForm]:
         """By cognate set, the form of every set with a reflex below a node, by default the root."""
@@ -69,7 +71,9 @@ class Reconstruction(Result):
             made += tables.law_tables(self.laws)
             if self.options["ancestors"]:
                 tree = self.placed.tree
-                made.append(tables.disagreement_table(outcome.disagreements, wordlist, evidence, tree))
+                made.append(
+                    tables.disagreement_table(outcome.disagreements, wordlist, evidence, tree)
+                )
         return made
 
     def describe(self) -> list[str]:

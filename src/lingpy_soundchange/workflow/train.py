@@ -27,7 +27,6 @@ from .evidence import gather
 from .inputs import PathArgument, tree_of
 
 
-
 @dataclass(frozen=True, eq=False)
 class Training:
     trained: training.Trained
@@ -50,7 +49,9 @@ class Training:
             f"held-out pairs of sounds (a constant guess: {trained.constant_loss:.4f}).",
         ]
         if self.experts:
-            lines.append(f"The direction of change follows the proto-forms of {', '.join(self.experts)}.")
+            lines.append(
+                f"The direction of change follows the proto-forms of {', '.join(self.experts)}."
+            )
         return "\n".join([*lines, *(f"  {note}" for note in self.notes)])
 
 
@@ -85,7 +86,11 @@ def train(
 
 
 def attested_samples(
-    sources: Sequence[Source], glottolog: PathArgument, without: Collection[str], seed: int, notes: Notes
+    sources: Sequence[Source],
+    glottolog: PathArgument,
+    without: Collection[str],
+    seed: int,
+    notes: Notes,
 ) -> list[training.Sample]:
     """Each language comes from one source: the one with most judgements for its Glottocode."""
     usable = _usable(sources)
@@ -103,7 +108,10 @@ def attested_samples(
     for source, sets in progress(usable.items(), "Aligning datasets"):
         left_out = _named(source, without)
         for index, language in enumerate(source.wordlist.languages):
-            if not language.is_proto and best.get(language.glottocode, (0, source))[1] is not source:
+            if (
+                not language.is_proto
+                and best.get(language.glottocode, (0, source))[1] is not source
+            ):
                 notes.count("Languages taken from another dataset", language.name)
                 left_out.add(index)
         if sample := _sample(source, sets, glottolog, left_out, {}, seed):
@@ -139,7 +147,9 @@ def _usable(sources: Sequence[Source]) -> dict[Source, CognateSets]:
 
 def _named(source: Source, names: Collection[str]) -> set[int]:
     languages = enumerate(source.wordlist.languages)
-    return {n for n, each in languages if not {each.id, each.name, each.glottocode}.isdisjoint(names)}
+    return {
+        n for n, each in languages if not {each.id, each.name, each.glottocode}.isdisjoint(names)
+    }
 
 
 def _sample(
@@ -160,7 +170,9 @@ def _sample(
             tree = with_ancestors(tree, wordlist, sets, ancestors)
         except SoundChangeError:  # its reflexes form no family
             return None
-        sets = sets.select(np.isin(sets.set_index, sets.set_index[np.isin(language, list(ancestors))]))
+        sets = sets.select(
+            np.isin(sets.set_index, sets.set_index[np.isin(language, list(ancestors))])
+        )
     evidence = gather(source, sets, tree, wordlist.loan, seed)
     trees = subtrees(tree, evidence.sets.offsets, evidence.leaf)
     return training.Sample(source.name, wordlist.inventory, trees, evidence.alignments)

@@ -38,7 +38,9 @@ class Task:
     columns: Ragged  # per word: the columns of its set that hold a reflex
 
 
-def make_task(history: History, node: int, end: int, kinds: np.ndarray, classes: np.ndarray) -> Task:
+def make_task(
+    history: History, node: int, end: int, kinds: np.ndarray, classes: np.ndarray
+) -> Task:
     """For each set with a reflex below `node`. The history must be made without the given forms."""
     trees, alignments = history.subtrees, history.alignments
     below = (trees.leaf > node) & (trees.leaf < end) & ~trees.given
@@ -62,13 +64,23 @@ def make_task(history: History, node: int, end: int, kinds: np.ndarray, classes:
             if leaf in witness_of
         ]
         for described in _describe(guess, reflexes, kinds.tolist(), classes.tolist()):
-            features.append([(feature_ids.setdefault(f, len(feature_ids)), who) for f, who in described.items()])
+            features.append(
+                [(feature_ids.setdefault(f, len(feature_ids)), who) for f, who in described.items()]
+            )
         for at in range(len(columns)):
             voters = [(0, guess[at]), *((1 + who, word[at]) for who, word in reflexes)]
-            votes.append([(who, label_ids.setdefault((s,) if s else (), len(label_ids))) for who, s in dict.fromkeys(voters)])
+            votes.append(
+                [
+                    (who, label_ids.setdefault((s,) if s else (), len(label_ids)))
+                    for who, s in dict.fromkeys(voters)
+                ]
+            )
         own = np.flatnonzero(trees.leaf[members] == node)[:1]
         if len(own):
-            labels += [label_ids.setdefault(each, len(label_ids)) for each in _labels(matrix[own[0]], columns)]
+            labels += [
+                label_ids.setdefault(each, len(label_ids))
+                for each in _labels(matrix[own[0]], columns)
+            ]
         else:
             labels += [-1] * len(columns)
         words.append((row, members[own[0]] if len(own) else -1, columns))

@@ -42,7 +42,9 @@ def disagreements(task: Task, marginals: np.ndarray, history: History) -> list[D
     return sorted(found, key=lambda each: -each.confidence)
 
 
-def fill_in(history: History, doubts: Doubts, task: Task, marginals: np.ndarray) -> tuple[History, Doubts]:
+def fill_in(
+    history: History, doubts: Doubts, task: Task, marginals: np.ndarray
+) -> tuple[History, Doubts]:
     """Write the missing forms. Sounds that no reflex has get new columns."""
     best, rival = _best(task, marginals)
     alignments, set_index = history.alignments, history.set_index
@@ -51,7 +53,9 @@ def fill_in(history: History, doubts: Doubts, task: Task, marginals: np.ndarray)
     missing = np.flatnonzero(task.given[word] < 0)
     row = task.rows[word[missing]]
     # The task counts only columns with a reflex, which earlier fillings have not changed.
-    owner = np.repeat(np.arange(len(alignments)), np.diff(alignments.words.offsets[alignments.offsets]))
+    owner = np.repeat(
+        np.arange(len(alignments)), np.diff(alignments.words.offsets[alignments.offsets])
+    )
     attested = ~history.subtrees.given[alignments.words.row_of_value]
     reflected = np.unique((starts[owner] + alignments.columns)[attested])
     first = np.searchsorted(reflected, starts[set_index[row]])
@@ -62,7 +66,9 @@ def fill_in(history: History, doubts: Doubts, task: Task, marginals: np.ndarray)
     place = (ends[:-1] - np.repeat(ends[starts[:-1]], alignments.widths)).astype(np.int32)
 
     widths = np.diff(ends[starts]).astype(np.int32)
-    wider = dataclasses.replace(alignments, columns=place[starts[owner] + alignments.columns], widths=widths)
+    wider = dataclasses.replace(
+        alignments, columns=place[starts[owner] + alignments.columns], widths=widths
+    )
     states, lengths = empty_states(history.subtrees, widths), history.states.lengths
     moved = np.repeat(states.offsets[:-1], lengths) + place[spans(starts[set_index], lengths)]
     size = len(states.values)

@@ -12,11 +12,16 @@ import numpy as np
 from ...jit import fast_kernel, parallel_map
 from .examples import Examples, Task
 
-T = dict(hidden=64, rate=0.1, drop=0.2, silence=0.15, steps=150_000, most=25, least=6, members=10, beam=4, vote=1.0, init=0.1, hdrop=0.0)
+_HIDDEN = 64
+_RATE = 0.1
+_DROP_FEATURE, _DROP_LANGUAGE = 0.2, 0.15
+_COLUMNS_TO_SEE, _EPOCHS = 150_000, (6, 25)
+_FOLDS, _FOLDS_WHEN_MANY, _MANY_WORDS = 10, 4, 1500
+_PATHS = 4
 
 
 class Weights(NamedTuple):
-    """The last axis holds the value, then its sum of squared gradients (AdaGrad)."""
+    """The first axis holds the value, then its sum of squared gradients (AdaGrad)."""
 
     embedding: np.ndarray  # (2, features + 2 labels, hidden)
     output: np.ndarray  # (2, labels, hidden)
@@ -25,18 +30,23 @@ class Weights(NamedTuple):
 
 
 def fit(task: Task, words: np.ndarray, random: np.random.Generator) -> Weights:
-    labels, hidden = len(task.labels), T["hidden"]
-    shapes = (task.feature_count + 2 * (labels + 1), hidden), (labels, hidden), (labels,), (task.voter_count,)
+    labels, hidden = len(task.labels), _HIDDEN
+    shapes = (
+        (task.feature_count + 2 * (labels + 1), hidden),
+        (labels, hidden),
+        (labels,),
+        (task.voter_count,),
+    )
     weights = Weights(*(np.zeros((2, *shape), np.float32) for shape in shapes))
     for each in weights:
         each[1] = 0.1
-    weights.output[0] = random.normal(0, T["init"] * 3, shapes[1])
-    weights.vote[0] = 2 * T["vote"] / task.voter_count
-    weights.vote[0, 0] = 2 * T["vote"]
+    weights.output[0] = random.normal(0, 0.3, shapes[1])
+    weights.vote[0] = 2 / task.voter_count
+    weights.vote[0, 0] = 2
     columns = max(task.columns.lengths[words].sum(), 1)
-    epochs = int(np.clip(T["steps"] / columns, T["least"], T["most"]))
+    epochs = int(np.clip(_COLUMNS_TO_SEE / columns, *_EPOCHS))
     order = np.concatenate([random.permutation(words) for _ in range(epochs)])
-    _fit(task.examples, weights, order, random.random(65_521), T["rate"], T["drop"], T["silence"])
+    _fit(task.examples, weights, order, random.random(65_521))
     return weights
 
 
@@ -74,19 +84,23 @@ def _forward(
 
 
 @fast_kernel
-def _step(table: np.ndarray, row: int, gradient: np.ndarray, scale: float, rate: float) -> None:
+def _step(table: np.ndarray, row: int, gradient: np.ndarray, scale: float) -> None:
     for unit in range(len(gradient)):
         change = np.float32(scale) * gradient[unit]
         table[1, row, unit] += change * change
-        table[0, row, unit] -= np.float32(rate) * change / np.sqrt(table[1, row, unit])
+        table[0, row, unit] -= np.float32(_RATE) * change / np.sqrt(table[1, row, unit])
 
 
 @fast_kernel
-def _fit(examples: Examples, weights: Weights, order: np.ndarray, noise: np.ndarray, rate: float, drop: float, silence: float) -> None:
+def _fit(examples: Examples, weights: Weights, order: np.ndarray, noise: np.ndarray) -> None:
     """Features and whole languages are left out at random, so that none is relied on alone."""
     labels, size = weights.output.shape[1:]
     history = weights.embedding.shape[1] - 2 * (labels + 1)
-    hidden, back, chances = np.zeros(size, np.float32), np.zeros(size, np.float32), np.zeros(labels, np.float32)
+    hidden, back, chances = (
+        np.zeros(size, np.float32),
+        np.zeros(size, np.float32),
+        np.zeros(labels, np.float32),
+    )
     active, drawn = np.zeros(len(examples.features) + 2, np.int32), 0
     for step, word in enumerate(order):
         last, earlier = labels, labels
@@ -94,9 +108,13 @@ def _fit(examples: Examples, weights: Weights, order: np.ndarray, noise: np.ndar
             active[0], active[1], count = history + last, history + labels + 1 + earlier, 2
             for at in range(examples.feature_offsets[column], examples.feature_offsets[column + 1]):
                 who, drawn = examples.witness[at], (drawn + 1) % len(noise)
-                if noise[drawn] > drop and (who < 0 or noise[(41 * step + who) % len(noise)] > silence):
+                if noise[drawn] > _DROP_FEATURE and (
+                    who < 0 or noise[(41 * step + who) % len(noise)] > _DROP_LANGUAGE
+                ):
                     active[count], count = examples.features[at], count + 1
-            _forward(examples, weights, column, active[:count], 1 / (1 - drop), hidden, chances)
+            _forward(
+                examples, weights, column, active[:count], 1 / (1 - _DROP_FEATURE), hidden, chances
+            )
             right = examples.labels[column]
             last, earlier = right, last
             if chances[right] > 0.995:
@@ -105,39 +123,47 @@ def _fit(examples: Examples, weights: Weights, order: np.ndarray, noise: np.ndar
             for at in range(examples.voter_offsets[column], examples.voter_offsets[column + 1]):
                 voter, error = examples.voters[at], chances[examples.votes[at]]
                 weights.vote[1, voter] += error * error
-                weights.vote[0, voter] -= rate * error / np.sqrt(weights.vote[1, voter])
+                weights.vote[0, voter] -= _RATE * error / np.sqrt(weights.vote[1, voter])
             back[:] = 0
             for label in range(labels):
                 error = chances[label]
                 if abs(error) > 1e-3:
                     for unit in range(size):
                         back[unit] += error * weights.output[0, label, unit] * (hidden[unit] > 0)
-                    _step(weights.output, label, hidden, error, rate)
+                    _step(weights.output, label, hidden, error)
                     weights.bias[1, label] += error * error
-                    weights.bias[0, label] -= rate * error / np.sqrt(weights.bias[1, label])
+                    weights.bias[0, label] -= _RATE * error / np.sqrt(weights.bias[1, label])
             for feature in active[:count]:
-                _step(weights.embedding, feature, back, 1.0, rate)
+                _step(weights.embedding, feature, back, 1.0)
 
 
 @fast_kernel
-def add_marginals(examples: Examples, weights: Weights, words: np.ndarray, paths: int, noise: np.ndarray, marginals: np.ndarray) -> None:
+def add_marginals(
+    examples: Examples,
+    weights: Weights,
+    words: np.ndarray,
+    noise: np.ndarray,
+    marginals: np.ndarray,
+) -> None:
     """Add each column's chances, averaged over sampled labellings of the columns before it."""
     labels, size = weights.output.shape[1:]
     history = weights.embedding.shape[1] - 2 * (labels + 1)
     hidden, chances = np.zeros(size, np.float32), np.zeros(labels, np.float32)
     active, drawn = np.zeros(len(examples.features) + 2, np.int32), 0
     for word in words:
-        for _ in range(paths):
+        for _ in range(_PATHS):
             last, earlier = labels, labels
             for column in range(examples.offsets[word], examples.offsets[word + 1]):
                 active[0], active[1], count = history + last, history + labels + 1 + earlier, 2
-                for at in range(examples.feature_offsets[column], examples.feature_offsets[column + 1]):
+                for at in range(
+                    examples.feature_offsets[column], examples.feature_offsets[column + 1]
+                ):
                     active[count], count = examples.features[at], count + 1
                 _forward(examples, weights, column, active[:count], 1.0, hidden, chances)
                 drawn = (drawn + 1) % len(noise)
                 mass, earlier = noise[drawn], last
                 for label in range(labels):
-                    marginals[column, label] += chances[label] / paths
+                    marginals[column, label] += chances[label] / _PATHS
                     last, mass = (label if mass > 0 else last), mass - chances[label]
 
 
@@ -149,13 +175,17 @@ def predict(task: Task, seed: int) -> np.ndarray:
     """
     known, missing = np.flatnonzero(task.given >= 0), np.flatnonzero(task.given < 0)
     known = np.random.default_rng(seed).permutation(known)
-    folds = min(T["members"] if len(known) < 1500 else 4, len(known))
+    folds = min(_FOLDS if len(known) < _MANY_WORDS else _FOLDS_WHEN_MANY, len(known))
     marginals = np.zeros((len(task.examples.labels), len(task.labels)), np.float32)
 
     def train(fold: int) -> Weights:
-        return fit(task, np.delete(known, slice(fold, None, folds)), np.random.default_rng((seed, fold)))
+        return fit(
+            task, np.delete(known, slice(fold, None, folds)), np.random.default_rng((seed, fold))
+        )
 
     for fold, weights in enumerate(parallel_map(train, range(folds), "Learning the notation")):
         noise = np.random.default_rng((seed, fold)).random(4099)
-        add_marginals(task.examples, weights, np.append(known[fold::folds], missing), T["beam"], noise, marginals)
+        add_marginals(
+            task.examples, weights, np.append(known[fold::folds], missing), noise, marginals
+        )
     return marginals / marginals.sum(axis=1, keepdims=True)

@@ -6,10 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ...jit import lean_kernel
-from .contexts import CONDITIONS, CONTEXTS, fill_all_contexts
-from .parameters import Parameters
 from ..branches import branches_of
 from ..subtrees import History
+from .contexts import CONDITIONS, CONTEXTS, contexts_of
 
 MOST_RULES = 4
 
@@ -21,7 +20,7 @@ class Changes(NamedTuple):
     source: np.ndarray
     target: np.ndarray
     context: np.ndarray
-    count: np.ndarray  # type: ignore[assignment]
+    weight: np.ndarray
 
     @classmethod
     def from_keys(cls, keys: np.ndarray, counts: np.ndarray, sounds: int) -> "Changes":
@@ -29,7 +28,20 @@ class Changes(NamedTuple):
         keys, context = np.divmod(keys, CONTEXTS)
         keys, target = np.divmod(keys, sounds)
         branch, source = np.divmod(keys, sounds)
-        return cls(branch, source, target, context, np.bincount(inverse, counts, len(keys)).astype(float))
+        return cls(
+            branch, source, target, context, np.bincount(inverse, counts, len(keys)).astype(float)
+        )
+
+    @classmethod
+    def of(cls, history: History, classes: np.ndarray) -> "Changes":
+        """All that a history shows, apart from morphology."""
+        cells, sounds = branches_of(history), len(classes)
+        keys = (cells.node[cells.branch] * sounds + cells.source) * sounds + cells.target
+        keys, keep = (
+            keys * CONTEXTS + contexts_of(history.states, classes)[cells.place],
+            ~cells.in_run,
+        )
+        return cls.from_keys(keys[keep], cells.weight[cells.branch[keep]], sounds)
 
     def where(self, keep: np.ndarray) -> "Changes":
         return Changes(*(field[keep] for field in self))
@@ -40,18 +52,9 @@ class Changes(NamedTuple):
         return np.append(np.flatnonzero(opens), len(opens))
 
 
-def changes_in(history: History, parameters: Parameters) -> np.ndarray:
-    """Shape (5, cells): branch, source, target, context and set of all but the morphology."""
-    cells, states = branches_of(history), history.states
-    contexts = np.zeros(len(states.values), np.int32)
-    fill_all_contexts(states.values, states.offsets, parameters.classes, contexts)
-    node, context = cells.node[cells.branch], contexts[cells.place]
-    set_index = history.set_index[cells.upper]
-    table = np.stack([node, cells.source, cells.target, context, set_index[cells.branch]])
-    return table[:, ~cells.in_run]
-
-
-def find_conditions(changes: Changes, prior: np.ndarray, strength: float, penalty: float) -> tuple[np.ndarray, np.ndarray]:
+def find_conditions(
+    changes: Changes, prior: np.ndarray, strength: float, penalty: float
+) -> tuple[np.ndarray, np.ndarray]:
     """A decision list for each branch and source.
 
     `prior` is the prior chance of each event's target. A condition is taken where it raises the
@@ -60,8 +63,18 @@ def find_conditions(changes: Changes, prior: np.ndarray, strength: float, penalt
     """
     offsets = changes.row_offsets()
     conditions = np.zeros((len(offsets) - 1, MOST_RULES), np.int32)
-    places = np.zeros(len(changes.count), np.int64)
-    _find(offsets, changes.target, changes.context, changes.count, prior * strength, strength, penalty, conditions, places)
+    places = np.zeros(len(changes.weight), np.int64)
+    _find(
+        offsets,
+        changes.target,
+        changes.context,
+        changes.weight,
+        prior * strength,
+        strength,
+        penalty,
+        conditions,
+        places,
+    )
     return conditions, places
 
 

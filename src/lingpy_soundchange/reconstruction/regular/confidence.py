@@ -15,11 +15,15 @@ WEIGHTS = np.array([0.0, 0.3, 1.0, 0.0, 0.0, 0.0])
 _MISSED_SOUND = 0.3  # the chance that a gap is wrong, per share of reflexes that have a sound
 
 
-def sound_evidence(history: History, doubts: Doubts, kinds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def sound_evidence(
+    history: History, doubts: Doubts, kinds: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
     """Shape (cells with a sound, 6), and per cell the share of reflexes below that agree."""
     trees, states = history.subtrees, history.states
     agreeing, witnesses = np.zeros(len(states.values), np.float32), np.zeros(len(states))
-    _count_agreement(trees, Rows.of(history.alignments), states.values, states.offsets, agreeing, witnesses)
+    _count_agreement(
+        trees, Rows.of(history.alignments), states.values, states.offsets, agreeing, witnesses
+    )
     row = states.row_of_value
     agreement = agreeing / np.maximum(witnesses, 1e-9).astype(np.float32)[row]
     agreement[states.values == 0] += 1
@@ -43,14 +47,20 @@ def calibrated(history: History, doubts: Doubts, kinds: np.ndarray) -> Doubts:
     inputs, agreement = sound_evidence(history, doubts, kinds)
     chance = np.minimum(doubts.chance, 1 - _MISSED_SOUND * (1 - agreement))
     chance[states.values > 0] = 1 / (1 + np.exp(-inputs @ WEIGHTS))
-    member_set = np.repeat(np.arange(len(history.alignments)), np.diff(history.alignments.offsets))
-    known = (trees.offsets[member_set] + trees.above)[trees.given]
+    known = (trees.offsets[history.alignments.set_index] + trees.above)[trees.given]
     chance[np.isin(states.row_of_value, known)] = 1
     return doubts._replace(chance=chance)
 
 
 @lean_kernel
-def _count_agreement(trees: Subtrees, rows: Rows, states: np.ndarray, offsets: np.ndarray, agreeing: np.ndarray, witnesses: np.ndarray) -> None:
+def _count_agreement(
+    trees: Subtrees,
+    rows: Rows,
+    states: np.ndarray,
+    offsets: np.ndarray,
+    agreeing: np.ndarray,
+    witnesses: np.ndarray,
+) -> None:
     """A sound gains the weight of each reflex that has it; a gap loses that of each with a sound."""
     for index in range(len(rows.widths)):
         top = trees.offsets[index]
@@ -60,5 +70,7 @@ def _count_agreement(trees: Subtrees, rows: Rows, states: np.ndarray, offsets: n
                 witnesses[top + node] += weight
                 for at in range(rows.starts[member], rows.starts[member + 1]):
                     cell = offsets[top + node] + rows.columns[at]
-                    agreeing[cell] += weight * (states[cell] == rows.sounds[at]) if states[cell] else -weight
+                    agreeing[cell] += (
+                        weight * (states[cell] == rows.sounds[at]) if states[cell] else -weight
+                    )
                 node = trees.parent[top + node]

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...data import Ragged
 from ...jit import lean_kernel
 from ...sounds import FEATURES, TONE, VOWEL, Inventory
 
@@ -59,7 +60,9 @@ CONDITIONS = np.array(list(_conditions().values()))
 def sound_classes(inventory: Inventory) -> np.ndarray:
     has = {name: inventory.features[:, FEATURES.index(name)] > 0 for name in FEATURES}
     vowel = inventory.kinds == VOWEL
-    central = has["lo"] | np.array([" central " in n.partition(" to ")[0] + " " for n in inventory.names])
+    central = has["lo"] | np.array(
+        [" central " in n.partition(" to ")[0] + " " for n in inventory.names]
+    )
     cases = [
         (inventory.kinds == TONE, TONE_MARK),
         (vowel & central, CENTRAL),
@@ -99,8 +102,16 @@ def fill_contexts(word: np.ndarray, classes: np.ndarray, contexts: np.ndarray) -
             outermost *= not FRONT_HIGH <= neighbour <= CENTRAL
 
 
+def contexts_of(words: Ragged, classes: np.ndarray) -> np.ndarray:
+    contexts = np.zeros(len(words.values), np.int32)
+    _fill_all(words.values, words.offsets, classes, contexts)
+    return contexts
+
+
 @lean_kernel
-def fill_all_contexts(words: np.ndarray, offsets: np.ndarray, classes: np.ndarray, contexts: np.ndarray) -> None:
+def _fill_all(
+    words: np.ndarray, offsets: np.ndarray, classes: np.ndarray, contexts: np.ndarray
+) -> None:
     for row in range(len(offsets) - 1):
         start, stop = offsets[row], offsets[row + 1]
         fill_contexts(words[start:stop], classes, contexts[start:stop])

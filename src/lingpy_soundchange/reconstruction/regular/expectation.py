@@ -13,7 +13,6 @@ from .lattice import build_lattice
 from .parameters import Parameters
 from .propagation import DRAWS, Tally, propagate
 from .realignment import SPACING, realign
-from .tuning import T
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,24 +24,55 @@ class Expectation:
 
 
 def expect(
-    trees: Subtrees, alignments: Alignments, cues: np.ndarray, parameters: Parameters, moving: np.ndarray, offset: float
+    trees: Subtrees,
+    alignments: Alignments,
+    cues: np.ndarray,
+    parameters: Parameters,
+    moving: np.ndarray,
+    offset: float,
+    *,
+    final: bool,
 ) -> Expectation:
-    """Members where `moving` is true are aligned anew. `offset` in [0, 1) seeds the counting."""
+    """Members where `moving` is true are aligned anew. `offset` in [0, 1) seeds the counting.
+
+    A `final` pass takes one sweep more.
+    """
     rows = Rows.of(alignments)
     states: Ragged = empty_states(trees, rows.widths)
     size = len(states.values)
-    doubts = Doubts(np.zeros(size, np.float32), np.zeros(size, np.int32), np.zeros(size, np.float32))
+    doubts = Doubts(
+        np.zeros(size, np.float32), np.zeros(size, np.int32), np.zeros(size, np.float32)
+    )
     columns = (rows.columns + 1) * SPACING
     work = np.append(0, np.cumsum((np.diff(trees.offsets) + np.diff(rows.offsets)) * rows.widths))
 
     def run(span: tuple[int, int]) -> tuple[np.ndarray, np.ndarray]:
         room = (DRAWS + 1) * (work[span[1]] - work[span[0]])
-        tally = Tally(np.empty(room, np.int64), np.empty(room), np.zeros(1, np.int64), np.array([offset]))
-        _expect(*span, trees, rows, cues, parameters, moving, states.values, states.offsets, doubts, columns, tally, T["sweeps"], T["proposals"])
+        tally = Tally(
+            np.empty(room, np.int64), np.empty(room), np.zeros(1, np.int64), np.array([offset])
+        )
+        _expect(
+            *span,
+            trees,
+            rows,
+            cues,
+            parameters,
+            moving,
+            states.values,
+            states.offsets,
+            doubts,
+            columns,
+            tally,
+            3 if final else 2,
+        )
         return tally.keys[: tally.used[0]].copy(), tally.counts[: tally.used[0]].copy()
 
     keys, draws = map(np.concatenate, zip(*parallel_map(run, balanced_ranges(trees, rows, 20_000))))
-    realigned = Alignments.compact(alignments.offsets, alignments.words, columns) if moving.any() else alignments
+    realigned = (
+        Alignments.compact(alignments.offsets, alignments.words, columns)
+        if moving.any()
+        else alignments
+    )
     changes = Changes.from_keys(keys, draws, len(parameters.kinds))
     return Expectation(History(trees, alignments, states), doubts, changes, realigned)
 
@@ -62,13 +92,12 @@ def _expect(
     columns: np.ndarray,
     tally: Tally,
     sweeps: int,
-    proposals: int,
 ) -> None:
     for index in range(start, stop):
         top, first = trees.offsets[index], rows.offsets[index]
         if trees.offsets[index + 1] == top:
             continue
-        lattice = build_lattice(index, trees, rows, cues, parameters.plausibility, proposals)
+        lattice = build_lattice(index, trees, rows, cues, parameters.plausibility)
         parent, inner, words = lattice.parent, lattice.inner, lattice.words
         counted = np.zeros(len(parent), np.bool_)
         for row in range(1, len(parent)):
@@ -86,7 +115,10 @@ def _expect(
                 at = state_offsets[top + row] + column
                 states[at] = words[row, column]
                 for option in range(lattice.counts[row, column]):
-                    sound, belief = lattice.options[row, column, option], lattice.beliefs[row, column, option]
+                    sound, belief = (
+                        lattice.options[row, column, option],
+                        lattice.beliefs[row, column, option],
+                    )
                     if sound == words[row, column]:
                         doubts.chance[at] = belief
                     elif belief > doubts.rival_chance[at]:

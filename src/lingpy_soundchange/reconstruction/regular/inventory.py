@@ -1,27 +1,34 @@
-"""Closing odd gaps in a proto-language's inventory, such as *o without *u or *f without *p."""
+"""Closing odd gaps in a proto-language's inventory, such as *o without *u."""
 
 import numpy as np
 
 from ..subtrees import History
-from .tuning import T
+from .retention import reflexes_of_tops
+
+_SHOWN = 0.2  # the share of the reflexes of a sound that must show the missing one
+_MISSING = 0.5  # it is less than this many times as frequent in the proto-language,
+_COMMONER = 1.25  # though this many times as frequent in the world's languages
+_FACTOR = np.e
 
 
-def fill_gaps(history: History, kinds: np.ndarray, usual: np.ndarray, logits: np.ndarray) -> np.ndarray:
-    """Per sound, a factor for the root's prior: above 1 for a missing sound, below for its stand-in."""
-    trees, states, alignments = history.subtrees, history.states, history.alignments
-    words, size = alignments.words, len(kinds)
-    owner = np.repeat(np.arange(len(alignments)), np.diff(words.offsets[alignments.offsets]))
-    real = np.append(~trees.projected, False)[trees.offsets[owner]] & (np.diff(trees.offsets) > 0)[owner]
-    source = states.values[states.offsets[trees.offsets[owner[real]]] + alignments.columns[real]]
-    reflexes = np.bincount(source * size + words.values[real], minlength=size * size).reshape(size, size)[1:, 1:]
-    totals = reflexes.sum(axis=1)
-    share, usual = totals / max(totals.sum(), 1), usual[1:]
-    stands_in = (
-        (reflexes > T["gap_share"] * totals[:, None])
-        & (share[:, None] > 0.01)
-        & (usual > 1.25 * usual[:, None])
-        & ((logits - logits.T)[1:, 1:] < 0.5)
-        & (share < T["gap_rare"] * share[:, None])
-    )
-    if T.get("say"): print([(T["say"][a + 1], T["say"][b + 1]) for a, b in zip(*np.nonzero(stands_in))])
-    return np.exp(T["gap_boost"] * np.append(0, stands_in.any(axis=0) * 0.5 - stands_in.any(axis=1) * 0.5))
+def gap_factors(
+    history: History, family: np.ndarray, usual: np.ndarray, logits: np.ndarray
+) -> np.ndarray:
+    """Shape (families, sounds): above 1 for a missing sound, below 1 for the one in its place.
+
+    A sound is not replaced by one that it typically turns into: *f without *h is no gap.
+    """
+    cell, leaf, found = reflexes_of_tops(history)
+    real = ~history.subtrees.projected[
+        np.searchsorted(history.states.offsets, cell, "right") - 1
+    ] & (found > 0)
+    size, factors = len(usual), np.ones((family[-1] + 1, len(usual)))
+    plausible = (usual > _COMMONER * usual[:, None]) & (logits - logits.T < 0.5)
+    pairs, families = (history.states.values[cell] * size + found)[real], family[leaf[real]]
+    for each in np.unique(families):
+        reflexes = np.bincount(pairs[families == each], minlength=size * size).reshape(size, size)
+        totals = reflexes.sum(axis=1)[:, None]
+        stands_in = plausible & (reflexes > _SHOWN * totals) & (totals.T < _MISSING * totals)
+        stands_in &= totals > max(0.01 * totals.sum(), 20)
+        factors[each] = _FACTOR ** (1.0 * stands_in.any(axis=0) - stands_in.any(axis=1))
+    return factors

@@ -11,6 +11,7 @@ from .morphology import CUES, EVENTS, GAINED, LOST, LOST_COPY, NOTHING, STEM
 
 OPTIONS = 12
 _LOCAL = 3  # of them are a node's own commonest sounds; the others serve the whole column
+_PROPOSED = 2  # of those are chosen for what they would explain, attested or not
 _MINOR = 0.1  # the share of members below which a column is not traced into empty subtrees
 
 
@@ -32,7 +33,7 @@ class Lattice(NamedTuple):
 
 @kernel
 def build_lattice(
-    index: int, trees: Subtrees, rows: Rows, sound_cues: np.ndarray, plausibility: np.ndarray, proposals: int
+    index: int, trees: Subtrees, rows: Rows, sound_cues: np.ndarray, plausibility: np.ndarray
 ) -> Lattice:
     matrix = aligned_matrix(rows, index)
     top, first = trees.offsets[index], rows.offsets[index]
@@ -81,15 +82,17 @@ def build_lattice(
             events[row, column, NOTHING] = (1 - old) * (1 - new)
 
     beliefs = np.zeros((size, width, OPTIONS))
-    lattice = Lattice(parent, branch, weight, given, words, options, counts, cues, events, beliefs, inner)
+    lattice = Lattice(
+        parent, branch, weight, given, words, options, counts, cues, events, beliefs, inner
+    )
     for column in range(width):
-        _choose_options(lattice, column, share, present, plausibility, proposals)
+        _choose_options(lattice, column, share, present, plausibility)
     return lattice
 
 
 @kernel
 def _choose_options(
-    lattice: Lattice, column: int, share: np.ndarray, present: np.ndarray, plausibility: np.ndarray, proposals: int
+    lattice: Lattice, column: int, share: np.ndarray, present: np.ndarray, plausibility: np.ndarray
 ) -> None:
     parent, words, options, counts = lattice.parent, lattice.words, lattice.options, lattice.counts
     size, inner, sounds = len(parent), lattice.inner, len(plausibility)
@@ -113,7 +116,10 @@ def _choose_options(
             if local[above, place] == local[row, own]:
                 votes[above, place] += share[row] * votes[row, own]
             elif share[row] * votes[row, own] > votes[above, place]:
-                local[above, place], votes[above, place] = local[row, own], share[row] * votes[row, own]
+                local[above, place], votes[above, place] = (
+                    local[row, own],
+                    share[row] * votes[row, own],
+                )
 
     total = 1e-9
     for sound in range(sounds):
@@ -127,7 +133,7 @@ def _choose_options(
     shared = np.zeros(OPTIONS, np.int32)
     count = 1
     for step in range(3 if minor else OPTIONS - _LOCAL - 1):
-        by_score = step >= OPTIONS - _LOCAL - 1 - proposals
+        by_score = step >= OPTIONS - _LOCAL - 1 - _PROPOSED
         ranking = score if by_score else support
         best = 1
         for sound in range(1, sounds):

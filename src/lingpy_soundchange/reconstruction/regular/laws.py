@@ -9,7 +9,7 @@ import numpy as np
 from ...jit import lean_kernel
 from ..branches import branches_of
 from ..subtrees import History
-from .contexts import CONDITION_NAMES, CONDITIONS, CONTEXTS, POSITION, fill_all_contexts, junctions
+from .contexts import CONDITION_NAMES, CONDITIONS, CONTEXTS, POSITION, contexts_of, junctions
 from .parameters import Parameters
 
 _FEWEST = 3  # sets that show a law
@@ -31,10 +31,9 @@ class Law:
 
 def find_laws(history: History, parameters: Parameters) -> list[Law]:
     """By branch, and on each the best-attested first."""
-    cells, states = branches_of(history), history.states
-    contexts = np.zeros(len(states.values), np.int32)
-    fill_all_contexts(states.values, states.offsets, parameters.classes, contexts)
-    node, context = cells.node[cells.branch], contexts[cells.place]
+    cells = branches_of(history)
+    node = cells.node[cells.branch]
+    context = contexts_of(history.states, parameters.classes)[cells.place]
     indels = parameters.indels
     by_sound_change = indels.loss[node, indels.loss_row[cells.source], POSITION[context]] > 0.5
     keep = ~cells.in_run | (by_sound_change & (cells.source > 0))
@@ -43,7 +42,8 @@ def find_laws(history: History, parameters: Parameters) -> list[Law]:
 
     sounds = len(parameters.kinds)
     changes, times = np.unique(
-        ((table[0] * sounds + table[1]) * sounds + table[2])[table[1] != table[2]], return_counts=True
+        ((table[0] * sounds + table[1]) * sounds + table[2])[table[1] != table[2]],
+        return_counts=True,
     )
     wanted = np.unique(changes[times >= _FEWEST] // sounds)
     inserting = np.isin(node, wanted[wanted % sounds == 0] // sounds)
@@ -73,7 +73,10 @@ def _laws_of_sound(
     for outcome in outcomes[times >= _FEWEST][np.argsort(times[times >= _FEWEST], kind="stable")]:
         while True:
             hit = open_cells & (target == outcome)
-            hits, trials = (_MATCHES @ np.bincount(context[each], minlength=CONTEXTS) for each in (hit, open_cells))
+            hits, trials = (
+                _MATCHES @ np.bincount(context[each], minlength=CONTEXTS)
+                for each in (hit, open_cells)
+            )
             condition = _best_condition(hits, trials)
             if condition < 0:
                 break
@@ -83,7 +86,15 @@ def _laws_of_sound(
             if len(examples) < _FEWEST:
                 break
             name = CONDITION_NAMES[condition] or ("elsewhere" if conditioned else "")
-            yield Law(int(node[0]), int(source[0]), int(outcome), name, examples, exceptions, target[breaking][first])
+            yield Law(
+                int(node[0]),
+                int(source[0]),
+                int(outcome),
+                name,
+                examples,
+                exceptions,
+                target[breaking][first],
+            )
             open_cells, conditioned = open_cells & ~meets, True
 
 
@@ -94,7 +105,9 @@ def _best_condition(hits: np.ndarray, trials: np.ndarray) -> int:
     for condition in range(len(hits)):
         inside, misses = hits[condition], trials[condition] - hits[condition]
         outside = hits[0] - inside
-        evidence = _evidence(inside, misses) + _evidence(outside, trials[0] - trials[condition] - outside)
+        evidence = _evidence(inside, misses) + _evidence(
+            outside, trials[0] - trials[condition] - outside
+        )
         evidence -= _PENALTY * (condition > 0)
         if inside * trials[0] >= hits[0] * trials[condition] and evidence > highest + 1e-9:
             best, highest = condition, evidence

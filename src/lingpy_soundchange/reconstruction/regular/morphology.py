@@ -4,8 +4,7 @@ import numpy as np
 
 from ...data import CognateSets, Ragged, Wordlist
 from ...jit import lean_kernel
-from .parameters import GAIN_BACK, GAIN_FRONT, GAIN_MORE, LOSE_BACK, LOSE_FRONT, LOSE_MORE
-from .tuning import T
+from .parameters import GAIN, GAIN_MORE, LOSE, LOSE_MORE
 
 STEM, GAINED, LOST, NOTHING = range(4)
 """What a branch does in a column: sound change (or none), morphology, or it has no sound there."""
@@ -18,6 +17,8 @@ IN_PREFIX, IN_SUFFIX, OPENS_MORPHEME, KEPT_COPY, LOST_COPY = range(5)
 CUES = 5
 
 _AFFIX_DEPTH = 6
+_FAMILIARITY = 0.5  # how far a beginning or ending that is common in its language suggests an affix
+_AT_A_BOUNDARY, _LOSING_A_COPY = 1.5, 1.0
 
 
 def affix_cues(wordlist: Wordlist, sets: CognateSets) -> np.ndarray:
@@ -37,25 +38,29 @@ def affix_cues(wordlist: Wordlist, sets: CognateSets) -> np.ndarray:
         for depth in range(_AFFIX_DEPTH):
             longer = words.lengths[member] > depth
             member, history = member[longer], history[longer]
-            at = words.offsets[member] + depth if direction > 0 else words.offsets[member + 1] - 1 - depth
+            at = (
+                words.offsets[member] + depth
+                if direction > 0
+                else words.offsets[member + 1] - 1 - depth
+            )
             weight = 1 / copies[same[member]]
             others = np.bincount(history, weight)[history] - 1
             _, history = np.unique(history * size + words.values[at], return_inverse=True)
             alike = np.bincount(history, weight)[history] - 1
             chance = (np.maximum(alike, 0) + 10 * shares[at]) / (np.maximum(others, 0) + 10)
-            cues[at, cue] = T["familiar"] * np.log(chance / shares[at])
+            cues[at, cue] = _FAMILIARITY * np.log(chance / shares[at])
     repeated = _repeated(words)
     for cue in (IN_PREFIX, IN_SUFFIX):
-        cues[repeated, cue] = np.maximum(cues[repeated, cue], T["redup"] * np.log(0.5 / shares[repeated]))
-    cues[repeated, KEPT_COPY] = T["redup_top"] * np.log(0.5 / shares[repeated])
-    cues[repeated, LOST_COPY] = T["redup_loss"]
+        cues[repeated, cue] = np.maximum(cues[repeated, cue], np.log(0.5 / shares[repeated]))
+    cues[repeated, KEPT_COPY] = np.log(0.5 / shares[repeated])
+    cues[repeated, LOST_COPY] = _LOSING_A_COPY
 
     morpheme = wordlist.morpheme[sets.positions(wordlist).values]
     inside = np.diff(owner, prepend=-1) == 0
     opens = inside & (np.diff(morpheme, prepend=0) != 0)
     marked = np.bincount(language[owner], opens) / np.maximum(np.bincount(language), 1)
-    unmarked = T["unmarked"] * np.log(np.maximum(1 - 2 * marked, 0.2))[language[owner]]
-    cues[:, OPENS_MORPHEME] = np.where(opens, T["boundary"], unmarked)
+    unmarked = np.log(np.maximum(1 - 2 * marked, 0.2))[language[owner]]
+    cues[:, OPENS_MORPHEME] = np.where(opens, _AT_A_BOUNDARY, unmarked)
     return cues
 
 
@@ -76,13 +81,13 @@ def phase_moves(block: np.ndarray, branch: int, cues: np.ndarray, row: int, colu
     """The weights of the moves from phase to phase by a sound in one column."""
     prefix, suffix = cues[row, column, IN_PREFIX], cues[row, column, IN_SUFFIX]
     return (
-        block[branch, GAIN_FRONT] * prefix,
+        block[branch, GAIN] * prefix,
         block[branch, GAIN_MORE] * prefix,
-        block[branch, LOSE_FRONT] * cues[row, column, LOST_COPY],
+        block[branch, LOSE] * cues[row, column, LOST_COPY],
         block[branch, LOSE_MORE],
-        block[branch, GAIN_BACK] * suffix * cues[row, column, OPENS_MORPHEME],
+        block[branch, GAIN] * suffix * cues[row, column, OPENS_MORPHEME],
         block[branch, GAIN_MORE] * suffix,
-        block[branch, LOSE_BACK] * cues[row, column, LOST_COPY],
+        block[branch, LOSE] * cues[row, column, LOST_COPY],
         cues[row, column, OPENS_MORPHEME],
     )
 
@@ -103,7 +108,9 @@ def entering(moves: tuple, before: np.ndarray, row: int) -> tuple:
 
 
 @lean_kernel
-def look_back(block: np.ndarray, branch: np.ndarray, cues: np.ndarray, events: np.ndarray, after: np.ndarray) -> None:
+def look_back(
+    block: np.ndarray, branch: np.ndarray, cues: np.ndarray, events: np.ndarray, after: np.ndarray
+) -> None:
     """Fill `after[row, column]`: the weight of all later columns for each phase."""
     width = events.shape[1]
     for row in range(1, len(events)):
@@ -111,11 +118,26 @@ def look_back(block: np.ndarray, branch: np.ndarray, cues: np.ndarray, events: n
             after[row, width - 1, phase] = 1.0 if phase >= INSIDE else 1e-3
         for column in range(width - 1, 0, -1):
             moves = phase_moves(block, branch[row], cues, row, column)
-            gain_front, more_front, lose_front, lose_more, gain_back, more_back, lose_back, leave = moves
+            (
+                gain_front,
+                more_front,
+                lose_front,
+                lose_more,
+                gain_back,
+                more_back,
+                lose_back,
+                leave,
+            ) = moves
             stem = events[row, column, STEM] * after[row, column, INSIDE]
             gained, lost = events[row, column, GAINED], events[row, column, LOST]
-            prefixed, cut_front = gained * after[row, column, GAINING_FRONT], lost * after[row, column, LOSING_FRONT]
-            suffixed, cut_back = gained * after[row, column, GAINING_BACK], lost * after[row, column, LOSING_BACK]
+            prefixed, cut_front = (
+                gained * after[row, column, GAINING_FRONT],
+                lost * after[row, column, LOSING_FRONT],
+            )
+            suffixed, cut_back = (
+                gained * after[row, column, GAINING_BACK],
+                lost * after[row, column, LOSING_BACK],
+            )
             weights = (
                 stem + gain_front * prefixed + lose_front * cut_front,
                 stem * leave + more_front * prefixed + lose_front * cut_front,
@@ -126,7 +148,11 @@ def look_back(block: np.ndarray, branch: np.ndarray, cues: np.ndarray, events: n
             )
             total = 0.0
             for phase in range(PHASES):
-                weight = weights[phase] + events[row, column, NOTHING] * after[row, column, phase] + 1e-30
+                weight = (
+                    weights[phase]
+                    + events[row, column, NOTHING] * after[row, column, phase]
+                    + 1e-30
+                )
                 after[row, column - 1, phase] = weight
                 total += weight
             for phase in range(PHASES):

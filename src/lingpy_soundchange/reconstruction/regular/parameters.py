@@ -28,15 +28,16 @@ class Indels(NamedTuple):
     loss_row: np.ndarray  # per sound: its own row, or for a rare sound that of its kind
     insertion: np.ndarray  # (branches, positions, kinds)
     inserted: np.ndarray  # (branches, sounds): the share of the sound within its kind
-    block: np.ndarray  # (branches, 6): gaining, losing at the start; the same at the end; going on
+    block: np.ndarray  # (branches, 4): gaining and losing the first sound, and each further one
     affix_sound: np.ndarray  # (sounds,)
 
 
 class Shapes(NamedTuple):
-    """The phonotactics of each node: an automaton over the kinds of sound."""
+    """The phonotactics of each root: an automaton over the kinds of sound."""
 
-    step: np.ndarray  # (nodes, states, kinds): the next kind, where 0 ends the word
-    sound: np.ndarray  # (nodes, slots, sounds): the sound, given its kind
+    step: np.ndarray  # (families, states, kinds): the next kind, where 0 ends the word
+    sound: np.ndarray  # (families, slots, sounds): the sound, given its kind
+    family: np.ndarray  # per tree node
 
 
 class Parameters(NamedTuple):
@@ -46,8 +47,7 @@ class Parameters(NamedTuple):
     kinds: np.ndarray  # per sound: gap, consonant, vowel or tone
     classes: np.ndarray  # per sound, as contexts tell them apart
     plausibility: np.ndarray  # (reflex, proto-sound): log-probability for proposing proto-sounds
-    knobs: np.ndarray
 
 
 KINDS = 4
-GAIN_FRONT, LOSE_FRONT, GAIN_BACK, LOSE_BACK, GAIN_MORE, LOSE_MORE = range(6)
+GAIN, LOSE, GAIN_MORE, LOSE_MORE = range(4)

@@ -64,7 +64,12 @@ class Tally(NamedTuple):
 
 @lean_kernel
 def chances_of_change(
-    parameters: Parameters, branch: int, context: int, source: int, targets: np.ndarray, chances: np.ndarray
+    parameters: Parameters,
+    branch: int,
+    context: int,
+    source: int,
+    targets: np.ndarray,
+    chances: np.ndarray,
 ) -> None:
     """P(target | source) by sound change on a branch, with 0 for the gap."""
     rules, indels, position = parameters.substitutions, parameters.indels, POSITION[context]
@@ -76,7 +81,10 @@ def chances_of_change(
     rule = rules.first[branch, source]
     while not CONDITIONS[rules.condition[rule], context]:
         rule += 1
-    loss, change = indels.loss[branch, indels.loss_row[source], position], rules.change[branch, source]
+    loss, change = (
+        indels.loss[branch, indels.loss_row[source], position],
+        rules.change[branch, source],
+    )
     for at, target in enumerate(targets):
         chance = 1 - change if source == target else change * rules.outcomes[source, target]
         chance *= rules.prior_weight[rule]
@@ -86,7 +94,9 @@ def chances_of_change(
 
 
 @kernel
-def propagate(lattice: Lattice, parameters: Parameters, sweeps: int, counted: np.ndarray, tally: Tally) -> None:
+def propagate(
+    lattice: Lattice, parameters: Parameters, sweeps: int, counted: np.ndarray, tally: Tally
+) -> None:
     """Fill the lattice's beliefs and words, and tally the changes on the `counted` rows."""
     size, width = lattice.words.shape
     messages = _Messages(
@@ -132,7 +142,11 @@ def _prune(lattice: Lattice) -> None:
 
 @lean_kernel
 def _start_sweep(lattice: Lattice, parameters: Parameters, messages: _Messages) -> None:
-    shapes, top, after = parameters.shapes, lattice.branch[0], messages.shape_after
+    shapes, top, after = (
+        parameters.shapes,
+        parameters.shapes.family[lattice.branch[0]],
+        messages.shape_after,
+    )
     for row in range(lattice.inner):
         fill_contexts(lattice.words[row], parameters.classes, messages.contexts[row])
     look_back(parameters.indels.block, lattice.branch, lattice.cues, lattice.events, messages.after)
@@ -141,7 +155,9 @@ def _start_sweep(lattice: Lattice, parameters: Parameters, messages: _Messages) 
     for column in range(len(after) - 1, 0, -1):
         options = lattice.options[0, column, : lattice.counts[0, column]]
         evidence = messages.at_top[column]
-        advance_shape(shapes, top, parameters.kinds, options, evidence, after[column], after[column - 1], -1)
+        advance_shape(
+            shapes, top, parameters.kinds, options, evidence, after[column], after[column - 1], -1
+        )
     messages.shape_before[0, 0] = 1
     for row in range(len(lattice.parent)):
         for phase in range(PHASES):
@@ -163,23 +179,38 @@ def _pass_up(lattice: Lattice, parameters: Parameters, messages: _Messages, colu
         moves = phase_moves(parameters.indels.block, branch, lattice.cues, row, column)
         prefixed, cut_front, stem, suffixed, cut_back = entering(moves, before, row)
         stem *= after[row, column, INSIDE]
-        gained = prefixed * after[row, column, GAINING_FRONT] + suffixed * after[row, column, GAINING_BACK]
-        lost = cut_front * after[row, column, LOSING_FRONT] + cut_back * after[row, column, LOSING_BACK]
+        gained = (
+            prefixed * after[row, column, GAINING_FRONT]
+            + suffixed * after[row, column, GAINING_BACK]
+        )
+        lost = (
+            cut_front * after[row, column, LOSING_FRONT]
+            + cut_back * after[row, column, LOSING_BACK]
+        )
         nothing = 0.0
         for phase in range(PHASES):
             nothing += before[row, phase] * after[row, column, phase]
         scale = 1 / (stem + gained + lost + nothing)
-        stem, gained, lost, nothing = stem * scale + 1e-9, gained * scale, lost * scale, nothing * scale + 1e-9
+        stem, gained, lost, nothing = (
+            stem * scale + 1e-9,
+            gained * scale,
+            lost * scale,
+            nothing * scale + 1e-9,
+        )
         messages.weights[row, STEM], messages.weights[row, GAINED] = stem, gained
         messages.weights[row, LOST], messages.weights[row, NOTHING] = lost, nothing
 
         largest = 0.0
         for i in range(sources):
             source, chances = options[above, column, i], messages.chances[row, i]
-            chances_of_change(parameters, branch, messages.contexts[above, column], source, targets, chances)
+            chances_of_change(
+                parameters, branch, messages.contexts[above, column], source, targets, chances
+            )
             total = (lost if i else nothing) * below[row, 0]
             for j in range(len(targets)):
-                total += (stem * chances[j] + (0 if i else gained * affix_sound[targets[j]])) * below[row, j]
+                total += (
+                    stem * chances[j] + (0 if i else gained * affix_sound[targets[j]])
+                ) * below[row, j]
             if lattice.given[row]:
                 total = 1.0 if source == targets[-1] else 1e-60
             upward[row, i] = total if lattice.weight[row] == 1 else total ** lattice.weight[row]
@@ -191,9 +222,23 @@ def _pass_up(lattice: Lattice, parameters: Parameters, messages: _Messages, colu
 
 @lean_kernel
 def _pass_down(lattice: Lattice, parameters: Parameters, messages: _Messages, column: int) -> None:
-    options, counts, beliefs, events = lattice.options, lattice.counts, lattice.beliefs, lattice.events
-    before, below, outside, weights = messages.before, messages.below, messages.outside, messages.weights
-    shapes, kinds, top = parameters.shapes, parameters.kinds, lattice.branch[0]
+    options, counts, beliefs, events = (
+        lattice.options,
+        lattice.counts,
+        lattice.beliefs,
+        lattice.events,
+    )
+    before, below, outside, weights = (
+        messages.before,
+        messages.below,
+        messages.outside,
+        messages.weights,
+    )
+    shapes, kinds, top = (
+        parameters.shapes,
+        parameters.kinds,
+        parameters.shapes.family[lattice.branch[0]],
+    )
     own, known = options[0, column, : counts[0, column]], messages.shape_before[column]
     for option in range(1, len(own)):
         below[0, option] *= lattice.cues[0, column, KEPT_COPY]
@@ -225,12 +270,18 @@ def _pass_down(lattice: Lattice, parameters: Parameters, messages: _Messages, co
             changed = 0.0
             for i in range(sources):
                 changed += outside[row, i] * messages.chances[row, i, j] * below[row, j]
-            affixed = outside[row, 0] * parameters.indels.affix_sound[options[row, column, j]] * below[row, j]
+            affixed = (
+                outside[row, 0]
+                * parameters.indels.affix_sound[options[row, column, j]]
+                * below[row, j]
+            )
             stem, gained = stem + changed, gained + affixed
             beliefs[row, column, j] = weights[row, STEM] * changed + weights[row, GAINED] * affixed
         beliefs[row, column, 0] += weights[row, LOST] * lost + weights[row, NOTHING] * nothing
         if row < lattice.inner:
-            lattice.words[row, column] = options[row, column, _settle(beliefs[row, column, :targets])]
+            lattice.words[row, column] = options[
+                row, column, _settle(beliefs[row, column, :targets])
+            ]
         else:
             for i in range(sources):
                 beliefs[row, column, i] = outside[row, i]
@@ -241,7 +292,14 @@ def _pass_down(lattice: Lattice, parameters: Parameters, messages: _Messages, co
         events[row, column, LOST], events[row, column, NOTHING] = lost, nothing
         moves = phase_moves(parameters.indels.block, lattice.branch[row], lattice.cues, row, column)
         prefixed, cut_front, inside, suffixed, cut_back = entering(moves, before, row)
-        moved = (0.0, prefixed * gained, cut_front * lost, inside * stem, suffixed * gained, cut_back * lost)
+        moved = (
+            0.0,
+            prefixed * gained,
+            cut_front * lost,
+            inside * stem,
+            suffixed * gained,
+            cut_back * lost,
+        )
         total = 0.0
         for phase in range(PHASES):
             before[row, phase] = before[row, phase] * nothing + moved[phase] + 1e-30
@@ -264,8 +322,20 @@ def _settle(belief: np.ndarray) -> int:
 
 
 @lean_kernel
-def _count(lattice: Lattice, messages: _Messages, column: int, sounds: int, counted: np.ndarray, tally: Tally) -> None:
-    options, counts, events, weights = lattice.options, lattice.counts, lattice.events, messages.weights
+def _count(
+    lattice: Lattice,
+    messages: _Messages,
+    column: int,
+    sounds: int,
+    counted: np.ndarray,
+    tally: Tally,
+) -> None:
+    options, counts, events, weights = (
+        lattice.options,
+        lattice.counts,
+        lattice.events,
+        messages.weights,
+    )
     for row in range(1, len(counted)):
         if not (counted[row] and events[row, column, STEM]):
             continue
@@ -285,5 +355,7 @@ def _count(lattice: Lattice, messages: _Messages, column: int, sounds: int, coun
                 mass += scale * messages.chances[row, i, j]
                 if int(mass) > taken:
                     at = tally.used[0]
-                    tally.keys[at] = (key + options[row, column, j]) * CONTEXTS + messages.contexts[above, column]
+                    tally.keys[at] = (key + options[row, column, j]) * CONTEXTS + messages.contexts[
+                        above, column
+                    ]
                     tally.counts[at], tally.used[0] = (int(mass) - taken) * weight / DRAWS, at + 1

@@ -3,41 +3,58 @@
 import numpy as np
 
 from ...jit import kernel, lean_kernel
-from .contexts import fill_contexts
+from .contexts import CENTRAL, CLASSES, ORAL, fill_contexts
 from .lattice import Lattice
 from .morphology import IN_PREFIX, IN_SUFFIX, OPENS_MORPHEME
-from .parameters import GAIN_BACK, GAIN_FRONT, GAIN_MORE, LOSE_BACK, LOSE_FRONT, LOSE_MORE, Parameters
+from .parameters import GAIN, GAIN_MORE, LOSE, LOSE_MORE, Parameters
 from .propagation import chances_of_change
 
 SPACING = 512
 """Old columns are renumbered this far apart, which leaves room for new ones between them."""
 _MATCH, _SKIP, _INSERT, _BEGIN = range(4)
-_NEW_CONTEXT = 36 * 7 + 4 * 1  # a new column is taken to lie between a vowel and a consonant
+_NEW_CONTEXT = (CENTRAL * CLASSES + ORAL) * 4  # new columns are taken to follow a vowel
+_FROM_ROOT = 0.05  # lets a word leave a column that only its close relatives share
 
 
 @kernel
-def realign(lattice: Lattice, parameters: Parameters, row: int, sounds: np.ndarray, cues: np.ndarray, columns: np.ndarray) -> None:
+def realign(
+    lattice: Lattice,
+    parameters: Parameters,
+    row: int,
+    sounds: np.ndarray,
+    cues: np.ndarray,
+    columns: np.ndarray,
+) -> None:
     """Write the likeliest column of each sound, in the spaced numbering, into `columns`."""
-    above, branch, length, width = lattice.parent[row], lattice.branch[row], len(sounds), lattice.words.shape[1]
+    above, branch, length, width = (
+        lattice.parent[row],
+        lattice.branch[row],
+        len(sounds),
+        lattice.words.shape[1],
+    )
     block, affix_sound = parameters.indels.block[branch], parameters.indels.affix_sound
     contexts = np.zeros(width, np.int32)
     fill_contexts(lattice.words[above], parameters.classes, contexts)
     match, skip, cut = np.zeros((length, width)), np.zeros(width), np.zeros(width)
-    mix = parameters.knobs[0]
     targets, chances = np.zeros(length + 1, np.int32), np.zeros(length + 1)
     for at in range(length):
         targets[at] = sounds[at]
     for column in range(width):
-        for holder, share in ((row, 1 - mix), (0, mix)):
+        for holder, share in ((row, 1 - _FROM_ROOT), (0, _FROM_ROOT)):
             owner = above if holder else 0
             for option in range(lattice.counts[owner, column]):
-                belief, source = share * lattice.beliefs[holder, column, option], lattice.options[owner, column, option]
+                belief, source = (
+                    share * lattice.beliefs[holder, column, option],
+                    lattice.options[owner, column, option],
+                )
                 if not source:
                     skip[column] += belief
                     cut[column] += belief
                 elif belief > 1e-4:
                     cut[column] += belief * block[LOSE_MORE]
-                    chances_of_change(parameters, branch, contexts[column], source, targets, chances)
+                    chances_of_change(
+                        parameters, branch, contexts[column], source, targets, chances
+                    )
                     skip[column] += belief * chances[length]
                     for at in range(length):
                         match[at, column] += belief * chances[at]
@@ -46,14 +63,22 @@ def realign(lattice: Lattice, parameters: Parameters, row: int, sounds: np.ndarr
     prefix, suffix = np.ones(length + 1), np.ones(length + 1)
     front, back = 1.0, 1.0
     for at in range(1, length):
-        front *= block[GAIN_MORE if at > 1 else GAIN_FRONT] * affix_sound[sounds[at - 1]] * np.exp(cues[at - 1, IN_PREFIX])
+        front *= (
+            block[GAIN_MORE if at > 1 else GAIN]
+            * affix_sound[sounds[at - 1]]
+            * np.exp(cues[at - 1, IN_PREFIX])
+        )
         prefix[at] = front * np.exp(cues[at, OPENS_MORPHEME])
         end = length - at
-        back *= block[GAIN_MORE if at > 1 else GAIN_BACK] * affix_sound[sounds[end]] * np.exp(cues[end, IN_SUFFIX])
+        back *= (
+            block[GAIN_MORE if at > 1 else GAIN]
+            * affix_sound[sounds[end]]
+            * np.exp(cues[end, IN_SUFFIX])
+        )
         suffix[end] = back * np.exp(cues[end, OPENS_MORPHEME])
     head, tail = np.ones(width + 1), np.ones(width + 1)
-    for side, weights, opening in ((0, head, block[LOSE_FRONT]), (1, tail, block[LOSE_BACK])):
-        skipped, lost = 1.0, opening / block[LOSE_MORE]
+    for side, weights in ((0, head), (1, tail)):
+        skipped, lost = 1.0, block[LOSE] / block[LOSE_MORE]
         for step in range(width):
             column = width - 1 - step if side else step
             skipped, lost = skipped * skip[column], lost * cut[column]
@@ -62,11 +87,16 @@ def realign(lattice: Lattice, parameters: Parameters, row: int, sounds: np.ndarr
     best, move = np.zeros((length + 1, width + 1)), np.zeros((length + 1, width + 1), np.int8)
     last_sound, last_column, highest = 0, 0, 0.0
     for at in range(1, length + 1):
-        chances_of_change(parameters, branch, np.int32(_NEW_CONTEXT), targets[length], targets, chances)
+        chances_of_change(
+            parameters, branch, np.int32(_NEW_CONTEXT), targets[length], targets, chances
+        )
         inserted = chances[at - 1]
         for column in range(1, width + 1):
             begun, going = prefix[at - 1] * head[column - 1], best[at - 1, column - 1]
-            weight, how = max(begun, going) * match[at - 1, column - 1], _BEGIN if begun > going else _MATCH
+            weight, how = (
+                max(begun, going) * match[at - 1, column - 1],
+                _BEGIN if begun > going else _MATCH,
+            )
             if weight * suffix[at] * tail[column] > highest:
                 last_sound, last_column, highest = at, column, weight * suffix[at] * tail[column]
                 move[0, 0] = how
@@ -103,8 +133,13 @@ def _place_unmatched(lattice: Lattice, row: int, columns: np.ndarray, first: int
                     limit = columns[later] if columns[later] >= 0 else limit
                 column = beside + step * SPACING
                 while 0 < column < limit and not column % SPACING:
-                    if not (words[0, column // SPACING - 1] or words[lattice.parent[row], column // SPACING - 1]):
+                    if not (
+                        words[0, column // SPACING - 1]
+                        or words[lattice.parent[row], column // SPACING - 1]
+                    ):
                         break
                     column += step * SPACING
-                columns[at] = column if 0 < column < limit and not column % SPACING else beside + step
+                columns[at] = (
+                    column if 0 < column < limit and not column % SPACING else beside + step
+                )
             at += step

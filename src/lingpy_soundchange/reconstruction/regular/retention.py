@@ -1,8 +1,8 @@
-"""Undoing losses that were placed too high in the tree.
+"""Undoing changes that were placed too high in the tree.
 
-Word by word, one loss above a subgroup is cheaper than many within it, even if a few of its
-languages keep the sound. But a language that keeps it regularly proves that all its ancestors
-did, and once each branch has its own losses, the model can see that for itself.
+Word by word, one loss or lenition above a subgroup is cheaper than many within it, even if a few
+of its languages keep the older sound. But languages that keep it regularly show that their
+ancestors did, and once each branch has its own changes, the model can see that for itself.
 """
 
 import dataclasses
@@ -10,54 +10,67 @@ import dataclasses
 import numpy as np
 
 from ...data import Tree
-from ...data.ragged import offsets_of, spans
+from ...data.ragged import spans
 from ..subtrees import History
-from .contexts import POSITION, POSITIONS, fill_all_contexts
+from .contexts import POSITION, contexts_of
 from .parameters import Parameters
-from .tuning import T
+
+_REGULAR = 0.4  # of a language's reflexes of a sound, which has been seen more than
+_SMOOTHING = 2  # this many times
+_KEEPING_ANY, _KEEPING_SAME = 0.03, 0.05  # of the languages below a node
 
 
-def restore_retained(history: History, tree: Tree, parameters: Parameters) -> History:
-    """Give a node its parent's sound back where enough languages below it keep such sounds."""
+def reflexes_of_tops(history: History) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Per sound at the top of a set and reflex: the sound's place in the states, the reflex's
+    tree node, and what it has there."""
     trees, states, alignments = history.subtrees, history.states, history.alignments
-    contexts = np.zeros(len(states.values), np.int32)
-    fill_all_contexts(states.values, states.offsets, parameters.classes, contexts)
-    rows = parameters.indels.loss.shape[1]
-    kind = parameters.indels.loss_row[states.values] * 3 + POSITION[contexts] % 3
-
-    # What each language makes of the sounds at the top of its sets.
-    member_set = np.repeat(np.arange(len(alignments)), np.diff(alignments.offsets))
+    member_set = alignments.set_index
     members = np.flatnonzero((np.diff(trees.offsets) > 0)[member_set] & ~trees.given)
     top = trees.offsets[member_set[members]]
     sounded = np.flatnonzero(states.values)
     first, last = (np.searchsorted(sounded, states.offsets[top + step]) for step in (0, 1))
-    cell, member = sounded[spans(first, last - first)], np.repeat(np.arange(len(members)), last - first)
-    words = alignments.words.take(members)
-    starts = offsets_of(states.lengths[top])
-    reflex = np.zeros(starts[-1], np.int32)
-    reflex[starts[words.row_of_value] + alignments.columns[spans(alignments.words.offsets[members], words.lengths)]] = words.values
-    found = reflex[cell + (starts[:-1] - states.offsets[top])[member]]
-    keys = trees.leaf[members][member].astype(np.int64) * rows * 3 + kind[cell]
-    size = len(tree) * rows * 3
-    total = np.bincount(keys, minlength=size).reshape(len(tree), -1)
-    shares = []
-    for kept in (found > 0, found == states.values[cell]):
-        kept = np.bincount(keys, kept, size).reshape(total.shape)
-        keepers = np.cumsum(np.vstack([0 * total[0], kept / (total + T["r_smooth"]) > T["r_regular"]]), axis=0)
-        witnesses = np.cumsum(np.vstack([0 * total[0], total > T["r_smooth"]]), axis=0)
-        shares.append((keepers[tree.end] - keepers[:-1]) / np.maximum(witnesses[tree.end] - witnesses[:-1], 1))
+    cell, row = (
+        sounded[spans(first, last - first)],
+        np.repeat(np.arange(len(members)), last - first),
+    )
+    aligned = alignments.rows(members)
+    found = aligned.values[cell + (aligned.offsets[:-1] - states.offsets[top])[row]]
+    return cell, trees.leaf[members][row].astype(np.int64), found
 
-    values = states.values.copy()
-    depth = np.zeros(len(tree), int)
-    for node in range(len(tree)):
-        depth[node] = depth[tree.parent[node]] + 1 if tree.parent[node] >= 0 else 0
-    for level in range(1, depth.max() + 1):
-        inner = np.flatnonzero(depth[trees.node] == level)
-        top, widths = trees.offsets[history.set_index[inner]], states.lengths[inner]
-        own, upper, highest = (spans(states.offsets[each], widths) for each in (inner, top + trees.parent[inner], top))
-        at = np.repeat(trees.node[inner], widths), kind[highest]
-        back = (values[own] == 0) & (shares[0][at] > T["r_loss"])
-        back |= (values[upper] == values[highest]) & (shares[1][at] > T["r_same"])
+
+def restore_retained(history: History, tree: Tree, parameters: Parameters) -> History:
+    """Give a node its parent's sound back where enough languages below it keep such sounds."""
+    trees, states = history.subtrees, history.states
+    # Sounds at the top are told apart by what follows them: an edge, a consonant or a vowel.
+    following = POSITION[contexts_of(states, parameters.classes)] % 3
+    kind = parameters.indels.loss_row[states.values] * 3 + following
+    kinds = parameters.indels.loss.shape[1] * 3
+    cell, leaf, found = reflexes_of_tops(history)
+    keys, size = leaf * kinds + kind[cell], len(tree) * kinds
+    total = np.bincount(keys, minlength=size)
+    witnesses = np.maximum(_below(tree, (total > _SMOOTHING).reshape(-1, kinds)), 1)
+
+    def share(kept: np.ndarray) -> np.ndarray:
+        regular = np.bincount(keys, kept, size) > _REGULAR * (total + _SMOOTHING)
+        return _below(tree, regular.reshape(-1, kinds)) / witnesses
+
+    keeps_any = share(found > 0) > _KEEPING_ANY
+    keeps_same = share(found == states.values[cell]) > _KEEPING_SAME
+    values, set_index, lengths = states.values.copy(), history.set_index, states.lengths
+    for level in range(1, tree.depth.max() + 1):
+        inner = np.flatnonzero(tree.depth[trees.node] == level)
+        top = trees.offsets[set_index[inner]]
+        rows = inner, top + trees.parent[inner], top
+        own, upper, highest = (spans(states.offsets[each], lengths[inner]) for each in rows)
+        at = np.repeat(trees.node[inner], lengths[inner]), kind[highest]
+        back = (values[own] == 0) & keeps_any[at]
+        back |= (values[upper] == values[highest]) & keeps_same[at]
         back &= values[highest] > 0
         values[own[back]] = values[upper[back]]
     return dataclasses.replace(history, states=states.with_values(values))
+
+
+def _below(tree: Tree, marked: np.ndarray) -> np.ndarray:
+    """Per node and column of `marked`: how many nodes at or below it are marked."""
+    running = np.cumsum(np.pad(marked, ((1, 0), (0, 0))), axis=0, dtype=np.int32)
+    return running[tree.end] - running[:-1]

@@ -1,17 +1,27 @@
 """The inventory and phonotactics of proto-languages."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ...data import Ragged
 from ...jit import lean_kernel
 from ...sounds import CONSONANT, TONE, VOWEL
 from .parameters import KINDS, Shapes
-from .tuning import T
 
 _START, _ONE_CONSONANT, _CLUSTER, _AFTER_VOWEL, _AFTER_TONE = range(5)
 _MOST_VOWELS = 4
 STATES = 5 * (_MOST_VOWELS + 1)
 SLOTS = 3
+_ANY_SHAPE = 0.05  # room for shapes that no daughter has, such as final consonants
+_ECONOMY = 1.1  # above 1, rare sounds give way to common ones
+
+
+class Counts(NamedTuple):
+    """In the layout of `Shapes`."""
+
+    step: np.ndarray
+    sound: np.ndarray
 
 
 def _automaton() -> tuple[np.ndarray, np.ndarray]:
@@ -28,10 +38,10 @@ def _automaton() -> tuple[np.ndarray, np.ndarray]:
 FOLLOWING, SLOT = _automaton()
 
 
-def count_shapes(words: Ragged, node: np.ndarray, nodes: int, kinds: np.ndarray) -> Shapes:
-    """Counts in the layout of `Shapes`. Gaps in the words are passed over."""
-    counts = Shapes(np.zeros((nodes, STATES, KINDS)), np.zeros((nodes, SLOTS, len(kinds))))
-    _count(words.values, words.offsets, node, kinds, counts.step, counts.sound)
+def count_shapes(words: Ragged, family: np.ndarray, families: int, kinds: np.ndarray) -> Counts:
+    """Gaps in the words are passed over."""
+    counts = Counts(np.zeros((families, STATES, KINDS)), np.zeros((families, SLOTS, len(kinds))))
+    _count(words.values, words.offsets, family, kinds, counts.step, counts.sound)
     return counts
 
 
@@ -39,45 +49,49 @@ def count_shapes(words: Ragged, node: np.ndarray, nodes: int, kinds: np.ndarray)
 def _count(
     sounds: np.ndarray,
     offsets: np.ndarray,
-    node: np.ndarray,
+    family: np.ndarray,
     kinds: np.ndarray,
     step: np.ndarray,
     chosen: np.ndarray,
 ) -> None:
-    for word in range(len(node)):
+    for word in range(len(family)):
         state = 0
         for sound in sounds[offsets[word] : offsets[word + 1]]:
             if sound:
-                step[node[word], state, kinds[sound]] += 1
-                chosen[node[word], SLOT[state], sound] += 1
+                step[family[word], state, kinds[sound]] += 1
+                chosen[family[word], SLOT[state], sound] += 1
                 state = FOLLOWING[state, kinds[sound]]
-        step[node[word], state, 0] += 1
+        step[family[word], state, 0] += 1
 
 
-def estimate_shapes(own: Shapes, attested: Shapes, kinds: np.ndarray, bias: np.ndarray, power: float) -> Shapes:
-    """Each node's own words, smoothed towards the attested ones; `bias` weighs each sound."""
+def estimate_shapes(
+    own: Counts, attested: Counts, family: np.ndarray, kinds: np.ndarray, bias: np.ndarray
+) -> Shapes:
+    """Each root's own words, smoothed towards its family's; `bias` weighs each family's sounds."""
 
     def smoothed(counts: np.ndarray, prior: np.ndarray, strength: float) -> np.ndarray:
         return (counts + strength * prior) / (counts.sum(-1, keepdims=True) + strength)
 
-    by_last = attested.step.reshape(-1, 5, KINDS).sum(axis=0)
-    general = np.tile(smoothed(by_last, np.array(1 / KINDS), 2), (_MOST_VOWELS + 1, 1))
-    general = (1 - T["flat"]) * smoothed(attested.step[0], general, 5) + T["flat"] / KINDS
-    step = smoothed(own.step, general, T["lm_step"])
+    by_last = attested.step.reshape(len(bias), -1, 5, KINDS).sum(axis=1)
+    general = np.tile(smoothed(by_last, np.array(1 / KINDS), 2), (1, _MOST_VOWELS + 1, 1))
+    general = (1 - _ANY_SHAPE) * smoothed(attested.step, general, 5) + _ANY_SHAPE / KINDS
     sound = np.zeros(own.sound.shape)
     for kind in np.unique(kinds[1:]):
         among = kinds == kind
-        overall = attested.sound[0][:, among].sum(axis=0) + 0.1
-        general = smoothed(attested.sound[0][:, among], overall / overall.sum(), 1e9 if T["noslot"] else 100)
-        weights = smoothed(own.sound[:, :, among], general, T["lm_sound"]) ** power * bias[among]
-        sound[:, :, among] = weights / weights.sum(-1, keepdims=True) * T["lm_bonus"]
-    return Shapes(step, sound)
+        seen = attested.sound[:, :, among]
+        overall = smoothed(
+            seen.sum(axis=1, keepdims=True), np.array(1 / among.sum()), 0.1 * among.sum()
+        )
+        weights = smoothed(own.sound[:, :, among], smoothed(seen, overall, 100), 50) ** _ECONOMY
+        weights *= bias[:, None, among]
+        sound[:, :, among] = weights / weights.sum(-1, keepdims=True)
+    return Shapes(smoothed(own.step, general, 20), sound, family)
 
 
 @lean_kernel
 def shape_messages(
     shapes: Shapes,
-    node: int,
+    family: int,
     kinds: np.ndarray,
     options: np.ndarray,
     before: np.ndarray,
@@ -88,7 +102,7 @@ def shape_messages(
     for option in range(len(options)):
         sound, total = options[option], 1e-30
         for state in range(STATES):
-            weight = _weight(shapes.step, shapes.sound, node, state, sound, kinds[sound])
+            weight = _weight(shapes.step, shapes.sound, family, state, sound, kinds[sound])
             total += before[state] * weight * after[FOLLOWING[state, kinds[sound]]]
         messages[option] = total
 
@@ -96,7 +110,7 @@ def shape_messages(
 @lean_kernel
 def advance_shape(
     shapes: Shapes,
-    node: int,
+    family: int,
     kinds: np.ndarray,
     options: np.ndarray,
     evidence: np.ndarray,
@@ -111,7 +125,9 @@ def advance_shape(
     for option in range(len(options)):
         sound = options[option]
         for state in range(STATES):
-            weight = evidence[option] * _weight(shapes.step, shapes.sound, node, state, sound, kinds[sound])
+            weight = evidence[option] * _weight(
+                shapes.step, shapes.sound, family, state, sound, kinds[sound]
+            )
             later = FOLLOWING[state, kinds[sound]]
             weight *= known[state if direction > 0 else later]
             unknown[later if direction > 0 else state] += weight
@@ -121,5 +137,7 @@ def advance_shape(
 
 
 @lean_kernel
-def _weight(step: np.ndarray, chosen: np.ndarray, node: int, state: int, sound: int, kind: int) -> float:
-    return step[node, state, kind] * chosen[node, SLOT[state], sound] if sound else 1.0
+def _weight(
+    step: np.ndarray, chosen: np.ndarray, family: int, state: int, sound: int, kind: int
+) -> float:
+    return step[family, state, kind] * chosen[family, SLOT[state], sound] if sound else 1.0
