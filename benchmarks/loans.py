@@ -51,7 +51,7 @@ CONDITIONS = {
         False,
     ),
 }
-_BANDS = (0.9, 0.7, 0.5)
+_BANDS = (0.9, 0.7, 0.5, 0.4)
 _NAMED = (("fra", "eng"), ("pes", "uzn"), ("pes", "azj"))
 
 

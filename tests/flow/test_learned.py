@@ -35,7 +35,7 @@ def network_of(scenario, variant=None, **options):
 def spoken():
     """A small region with forms and with the flaws of real data."""
     flaws = {"cognate_errors": 0.2, "lookalikes": 0.1, "synonyms": 0.1, "missing": 0.05}
-    history = {"grid": 6, "families": 5, "transfer_rate": 0.002, "unresolved": 0.3}
+    history = {"grid": 6, "families": 5, "empires": 2, "unresolved": 0.3}
     return simulate_scenario(Settings(concepts=250, forms=True, **flaws, **history), 11)
 
 

@@ -8,9 +8,9 @@ from .evidence import Evidence
 from .links import Kind, Link
 from .scorer import Beliefs
 
-LEAST_SUPPORT = 0.5
+LEAST_SUPPORT = 0.4
 CLEAR_DIRECTION = 0.6
-_LEAST_NEWS = 0.4  # the chance that a link tells of a contact that no link so far stands for
+_LEAST_NEWS = 0.3  # the chance that a link tells of a contact that no link so far stands for
 _LEAST_OWN = 0.25  # the share of its words that no link so far brings to its recipient
 _PRECISION_BONUS = 0.3  # for naming the very branches of a contact
 
