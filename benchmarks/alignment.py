@@ -95,7 +95,8 @@ def _rows(source: Source, languages: int, concepts: int) -> dict[int, list]:
         for f, s in zip(sets.form.tolist(), sets.set_index.tolist())
         if wordlist.language[f] < languages and wordlist.concept[f] < concepts
     ]
-    return dict(enumerate([["doculect", "concept", "tokens", "cogid"], *rows]))
+    header = ["doculect", "concept", "tokens", "cogid", "ipa"]
+    return dict(enumerate([header, *([*row, "".join(row[2])] for row in rows)]))
 
 
 def _translations(wordlist: Wordlist, count: int) -> list[tuple[int, int]]:

@@ -49,7 +49,7 @@ These were named beforehand, and no choice rests on their scores:
 
 {_accuracy({name: scores[name] for name in UNTUNED})}
 
-Whole processes, start-up, reading and writing included:
+Whole processes with start-up, reading and writing. Beside LexStat, ours is the median of three:
 
 {speed}"""
 
@@ -117,7 +117,8 @@ def _speed(data: Path, names: list[str]) -> str:
 
         ours(data / "lexibank" / DEVELOPMENT[0])  # compiles
         for name in names:
-            cost, peer = ours(data / "lexibank" / name), _lexstat(data, name)
+            runs = sorted((ours(data / "lexibank" / name) for _ in range(3)), key=lambda c: c.cpu)
+            cost, peer = runs[1], _lexstat(data, name)
             ratios = f"{peer.cpu / cost.cpu:.1f}x", f"{peer.wall / cost.wall:.1f}x"
             rows.append([*_cost(name, cost), f"{peer.cpu:.0f}", *ratios])
         for path in (data / "northeuralex", data / "reconstruction" / "abvd"):
