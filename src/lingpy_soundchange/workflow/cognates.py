@@ -104,13 +104,14 @@ def cognate_tables(
         columns[ALIGNMENT] = alignments
     rows = list(zip(*columns.values()))
     tables = [Table("cognates.csv", list(columns), rows, component="CognateTable", mode="replace")]
-    if "CognatesetTable" in source.files.dataset:  # it must list every set
+    if "CognatesetTable" in source.files.dataset:  # it lists every set; ours must be there first
         listed = [[set_id] for set_id in sets.ids]
         identifier = [Column("ID", term="id")]
-        tables.append(
+        tables.insert(
+            0,
             Table(
                 "cognatesets.csv", identifier, listed, component="CognatesetTable", mode="replace"
-            )
+            ),
         )
     return tables
 

@@ -46,7 +46,8 @@ class Correspondence:
     @property
     def strengthened(self) -> bool:
         """The two languages bring the sounds closer: an arrow of the book's drift graphs."""
-        return self.distance < min(CLOSE, self.global_distance - _STRENGTHENED_BY)
+        closer = self.distance < min(CLOSE, self.global_distance - _STRENGTHENED_BY)
+        return closer and self.observed > 1  # one word is no correspondence
 
 
 @dataclass(frozen=True, eq=False)
