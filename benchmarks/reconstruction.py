@@ -34,11 +34,18 @@ FOLDS = 10
 MOST_SETS = 1000  # in cross-validation, as LingRex's SVM needs hours for more
 
 
-def blind_models(data: Path, folder: Path) -> dict[str, Path]:
-    """Per family, the shipped network with a direction fitted on the other families' experts."""
+def expert_families(data: Path) -> dict[str, str]:
+    """The families of each dataset that has a proto-language; all of them, if none is listed."""
     catalog = read_delimited(data / "lexibank" / "catalog.tsv")
     columns = map(catalog.required, ("name", "families", "proto_languages"))
-    families = {name: family for name, family, protos in zip(*columns) if protos}
+    return {
+        name: family or " ".join(SMALL.values()) for name, family, protos in zip(*columns) if protos
+    }
+
+
+def blind_models(data: Path, folder: Path) -> dict[str, Path]:
+    """Per family, the shipped network with a direction fitted on the other families' experts."""
+    families = expert_families(data)
     sources = [open_source(data / "lexibank" / name, use_config=False) for name in families]
     samples = expert_samples(sources, data / "glottolog", ["Latin"], 1)
     paths = {}
@@ -202,7 +209,7 @@ NED with the expert's other forms given, in {FOLDS}-fold cross-validation on the
 
 {supervised(data, models, scratch)}
 
-Sound laws with ten or more examples, in twenty simulated families that served for no tuning. A
-law is right if its branch, source and target are:
+Sound laws with ten or more examples, in twenty simulated families that served for no tuning. Sister
+branches share no change there, and none undoes its parent's. A law is right if its branch, source and target are:
 
 {simulated_laws()}"""

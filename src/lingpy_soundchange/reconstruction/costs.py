@@ -4,13 +4,12 @@ import numpy as np
 
 from ..change.model import ChangeModel, change_costs, log_normalised
 from ..data import Alignments
-from ..sounds import CONSONANT, GAP, VOWEL, Inventory
+from ..sounds import GAP, VOWEL, Inventory
 from .parsimony import Costs
 
 _UNATTESTED = 3
-_DIRECTION = 2.0
-_AT_THE_ROOT = 1.0
-_LOSS = {CONSONANT: -0.5, VOWEL: -0.5}
+_DIRECTION = 1.3  # the emphasis on the likelier direction
+_AT_THE_ROOT = 1.5  # the weight of a sound's frequency
 _SAME_SOUND, _INSERTED_VOWEL, _INSERTED_CONSONANT = 2.0, -4.0, -1.0  # the biases of Rubehn 3.3.2
 
 
@@ -26,8 +25,6 @@ def weighted_costs(
     shares = np.sqrt(frequencies * model.usual_frequencies(inventory))
     shares /= shares.sum()
     costs = change_costs(model.log_outcomes(inventory, shares, _DIRECTION))
-    for kind, extra in _LOSS.items():
-        costs[inventory.kinds == kind, GAP] += extra
     return Costs(costs, np.append(0, -_AT_THE_ROOT * np.log(shares[1:])), unattested)
 
 

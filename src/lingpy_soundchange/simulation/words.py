@@ -36,7 +36,8 @@ def simulate_words(
     """The three rates are per word and branch. A loan is a relative's word, in that word's set.
 
     The root has three daughters, so that each of its branches has an outgroup. No law of a
-    branch feeds another, so each can be stated on the parent's words.
+    branch feeds another, so each can be stated on the parent's words. Sisters share no change and
+    no branch undoes its parent's, as the data could not show on which branch that happened.
     """
     random = np.random.default_rng(seed)
     phonology = Phonology.random(random)
@@ -49,7 +50,11 @@ def simulate_words(
             lexicons.append([(f"{c}-0", phonology.random_word(random)) for c in range(concepts)])
             continue
         inherited = lexicons[parent]
-        laws.append(_random_laws(inherited, random.poisson(laws_per_branch), random))
+        sisters = [each for each in tree.children[parent] if each < node]
+        barred = {(law.source, law.target) for each in sisters for law in laws[each]}
+        barred |= {(law.target, law.source) for law in laws[parent]}
+        drawn = _random_laws(inherited, random.poisson(laws_per_branch), random)
+        laws.append([law for law in drawn if (law.source, law.target) not in barred])
         lexicon = [(key, apply_laws(laws[node], word)) for key, word in inherited]
         stock = [word for _, word in lexicon]
         affixes = [

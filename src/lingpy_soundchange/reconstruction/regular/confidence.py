@@ -11,7 +11,7 @@ from ...sounds import TONE
 from ..subtrees import Doubts, History, Rows, Subtrees
 
 # Fitted to experts' forms by `python -m training.confidence`, in the order of `sound_evidence`.
-WEIGHTS = np.array([0.0, 0.3, 1.0, 0.0, 0.0, 0.0])
+WEIGHTS = np.array([-4.4, 0.21, 1.82, 0.15, 4.07, -3.72])
 _MISSED_SOUND = 0.3  # the chance that a gap is wrong, per share of reflexes that have a sound
 
 

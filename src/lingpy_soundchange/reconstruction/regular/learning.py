@@ -15,15 +15,17 @@ from .contexts import sound_classes
 from .expectation import Expectation, expect
 from .inventory import gap_factors
 from .maximisation import estimate_indels, estimate_substitutions
+from .morphology import FIRST_AFFIXATION, affixation_odds
 from .parameters import Parameters
 from .prior import typological_prior
 from .retention import restore_retained
 from .shapes import count_shapes, estimate_shapes
+from .sharing import lift_shared
 
 # Few rounds on purpose: run to convergence, EM drifts from the labels that the prior gives it.
 _ROUNDS = 5
 _WARM_UP = 2  # rounds that know how much each branch changes, but not yet its own substitutions
-_REVISING = (1, 2)  # rounds that realign, and restore what some languages retain
+_REALIGNING, _RESTORING = (1, 2), (1, 2, 3)
 _USUAL_VOWELS, _USUAL_OTHERS = 0.5, 0.15  # the weight of worldwide frequency in the root's sounds
 
 
@@ -56,6 +58,7 @@ def learn(
     own = count_shapes(alignments.words.take(tops[:0]), family[:0], families, kinds)
     bias = np.tile(usual ** np.where(kinds == VOWEL, _USUAL_VOWELS, _USUAL_OTHERS), (families, 1))
     changes = Changes.from_keys(np.zeros(0, np.int64), np.zeros(0), len(kinds))
+    affixation = np.full(len(tree), FIRST_AFFIXATION)
     free, random = ~fixed[alignments.set_index] & ~trees.given, np.random.default_rng(seed)
 
     for number in progress(range(_ROUNDS), "Learning sound laws"):
@@ -64,10 +67,15 @@ def learn(
         plausibility[0] = np.log(prior.frequencies)
         shapes = estimate_shapes(own, attested, family, kinds, bias)
         parameters = Parameters(
-            substitutions, estimate_indels(changes, prior), shapes, kinds, classes, plausibility
+            substitutions,
+            estimate_indels(changes, prior, affixation),
+            shapes,
+            kinds,
+            classes,
+            plausibility,
         )
         # Neighbours move in turn; at once, each might follow the other.
-        moving = free & ((np.arange(len(free)) + number) % 2 == 0) & (number in _REVISING)
+        moving = free & ((np.arange(len(free)) + number) % 2 == 0) & (number in _REALIGNING)
         last = expect(
             trees,
             alignments,
@@ -78,8 +86,9 @@ def learn(
             final=number == _ROUNDS - 1,
         )
         history, changes, alignments = last.history, last.changes, last.realigned
-        if number in _REVISING:
-            history = restore_retained(history, tree, parameters)
+        affixation = affixation_odds(history, len(tree))
+        if number in _RESTORING:
+            history = lift_shared(restore_retained(history, tree, parameters), len(kinds))
             changes = Changes.of(history, classes)
         if number == 0:
             bias = bias * gap_factors(history, family, usual, model.logits(inventory))

@@ -12,9 +12,9 @@ from .prior import Prior
 
 # Log-odds; pairs are for a leaf's branch and an inner one, which is shorter and has no noise.
 _CHANGE = 0.3, -1.7  # added to the typological model's
-_LOSS, _FINAL_LOSS, _INSERTION = -1.0, 0.5, -5.0
-# Morphology is not learned: cheap losses would let EM move every affix up to the root.
-_GAIN_BLOCK, _LOSE_BLOCK = (-1.0, -5.0), (-3.5, -4.5)
+_LOSS, _FINAL_LOSS, _INSERTION = -0.8, 0.5, -6.0
+# Not learned: cheap losses would let EM move every affix up to the root.
+_INNER_GAIN, _LOSE_BLOCK = -5.0, (-3.5, -4.5)
 _LONGER_BLOCK = -0.3, -0.5  # per further sound gained, and lost
 
 # Strengths of priors, in observations.
@@ -116,7 +116,7 @@ def estimate_substitutions(changes: Changes, prior: Prior, *, own_rules: bool) -
     )
 
 
-def estimate_indels(changes: Changes, prior: Prior) -> Indels:
+def estimate_indels(changes: Changes, prior: Prior, affixation: np.ndarray) -> Indels:
     branches, sounds, kinds = len(prior.is_leaf), len(prior.kinds), prior.kinds
     old, new = changes.where(changes.source > 0), changes.where(changes.source == 0)
     common = np.argsort(-prior.frequencies, kind="stable")[:_COMMON_SOUNDS]
@@ -166,6 +166,7 @@ def estimate_indels(changes: Changes, prior: Prior) -> Indels:
     )
     inserted = counts / (counts @ np.eye(KINDS)[kinds] + 1e-12)[:, kinds]
 
-    gain, lose = (np.where(prior.is_leaf, *each) for each in (_GAIN_BLOCK, _LOSE_BLOCK))
+    gain = np.where(prior.is_leaf, np.log(affixation), _INNER_GAIN)
+    lose = np.where(prior.is_leaf, *_LOSE_BLOCK)
     block = np.exp(np.stack(np.broadcast_arrays(gain, lose, *_LONGER_BLOCK), axis=1))
     return Indels(loss, loss_row, insertion, inserted, block, np.append(0, prior.frequencies[1:]))

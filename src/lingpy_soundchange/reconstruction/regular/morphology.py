@@ -4,6 +4,8 @@ import numpy as np
 
 from ...data import CognateSets, Ragged, Wordlist
 from ...jit import lean_kernel
+from ..branches import branches_of
+from ..subtrees import History
 from .parameters import GAIN, GAIN_MORE, LOSE, LOSE_MORE
 
 STEM, GAINED, LOST, NOTHING = range(4)
@@ -16,6 +18,8 @@ IN_PREFIX, IN_SUFFIX, OPENS_MORPHEME, KEPT_COPY, LOST_COPY = range(5)
 """Cues of a sound: the log of how much likelier than usual it is to play each part."""
 CUES = 5
 
+FIRST_AFFIXATION = 0.25
+_AFFIX_BONUS = 2.0  # affixes recur, so their sounds cost less than those of a new stem
 _AFFIX_DEPTH = 6
 _FAMILIARITY = 0.5  # how far a beginning or ending that is common in its language suggests an affix
 _AT_A_BOUNDARY, _LOSING_A_COPY = 1.5, 1.0
@@ -62,6 +66,19 @@ def affix_cues(wordlist: Wordlist, sets: CognateSets) -> np.ndarray:
     unmarked = np.log(np.maximum(1 - 2 * marked, 0.2))[language[owner]]
     cues[:, OPENS_MORPHEME] = np.where(opens, _AT_A_BOUNDARY, unmarked)
     return cues
+
+
+def affixation_odds(history: History, nodes: int) -> np.ndarray:
+    """Per branch: how readily it adds something at an edge of a word."""
+    cells = branches_of(history)
+    outermost = (np.diff(cells.branch, prepend=-1) != 0) | (np.diff(cells.branch, append=-1) != 0)
+    outermost &= cells.lower[cells.branch] < 0
+    node, gained = cells.node[cells.branch[outermost]], cells.source[outermost] == 0
+    overall = (gained.sum() + 20 * FIRST_AFFIXATION) / (len(gained) + 20)
+    rate = (np.bincount(node, gained, nodes) + 50 * overall) / (
+        np.bincount(node, minlength=nodes) + 50
+    )
+    return _AFFIX_BONUS * rate
 
 
 def _repeated(words: Ragged) -> np.ndarray:

@@ -17,7 +17,9 @@ from .parameters import Parameters
 
 _REGULAR = 0.4  # of a language's reflexes of a sound, which has been seen more than
 _SMOOTHING = 2  # this many times
-_KEEPING_ANY, _KEEPING_SAME = 0.03, 0.05  # of the languages below a node
+# The share and number of the languages below a node that must keep some sound, or the very same.
+_KEEPING_ANY, _KEEPING_SAME = (0.03, 1), (0.05, 3)
+_MOST = 0.6
 
 
 def reflexes_of_tops(history: History) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -50,12 +52,14 @@ def restore_retained(history: History, tree: Tree, parameters: Parameters) -> Hi
     total = np.bincount(keys, minlength=size)
     witnesses = np.maximum(_below(tree, (total > _SMOOTHING).reshape(-1, kinds)), 1)
 
-    def share(kept: np.ndarray) -> np.ndarray:
+    def minority(kept: np.ndarray, share: float, fewest: int) -> np.ndarray:
+        """Where most languages keep a sound, a change above them is a conditioned one."""
         regular = np.bincount(keys, kept, size) > _REGULAR * (total + _SMOOTHING)
-        return _below(tree, regular.reshape(-1, kinds)) / witnesses
+        keepers = _below(tree, regular.reshape(-1, kinds))
+        return (keepers >= np.maximum(share * witnesses, fewest)) & (keepers <= _MOST * witnesses)
 
-    keeps_any = share(found > 0) > _KEEPING_ANY
-    keeps_same = share(found == states.values[cell]) > _KEEPING_SAME
+    keeps_any = minority(found > 0, *_KEEPING_ANY)
+    keeps_same = minority(found == states.values[cell], *_KEEPING_SAME)
     values, set_index, lengths = states.values.copy(), history.set_index, states.lengths
     for level in range(1, tree.depth.max() + 1):
         inner = np.flatnonzero(tree.depth[trees.node] == level)
