@@ -94,7 +94,8 @@ def test_a_lingpy_wordlist_reads_like_its_file(tmp_path):
 
 
 def test_partial_cognates_and_other_columns_of_a_table_survive(tmp_path):
-    text = "DOCULECT\tCONCEPT\tTOKENS\tCOGIDS\tNOTE\nLect (1)\tsun\tm a + t i\t1 2\t=sic\nB\tsun\tt i\t2\t\n"
+    text = "DOCULECT\tCONCEPT\tTOKENS\tCOGIDS\tNOTE\n"
+    text += "Lect (1)\tsun\tm a + t i\t1 2\t=sic\nB\tsun\tt i\t2\t\n"
     result = sc.reconstruct(write(tmp_path / "words.tsv", text))
     result.write(tmp_path / "out")
     assert str(result.at()["2"]) == "*ti"

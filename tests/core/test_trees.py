@@ -79,7 +79,8 @@ def test_leaves_match_by_id_name_or_shared_glottocode(tmp_path):
 
 
 def test_nexus_with_a_translation_and_a_sample_of_trees(tmp_path):
-    text = "#NEXUS\nbegin trees; translate 1 A, 2 B, 3 C, 4 D;\ntree t = [&R] ((1,3)[&x=1]:2,(2,4));\ntree u = (1,2,3,4); end;"
+    text = "#NEXUS\nbegin trees; translate 1 A, 2 B, 3 C, 4 D;\n"
+    text += "tree t = [&R] ((1,3)[&x=1]:2,(2,4));\ntree u = (1,2,3,4); end;"
     assert groups(placed(open_source(write_cldf(tmp_path)), text).tree) == {"AC", "BD", "ABCD"}
 
 

@@ -24,7 +24,8 @@ def _kinds_of_change(inventory: Inventory) -> dict[str, tuple[np.ndarray, np.nda
     obstruent = stop | affricate | fricative
     palatal = consonant & named("palatal post-alveolar alveolo-palatal palatalized")
     complex_ = named(
-        "labialized pre-nasalized pre-glottalized glottalized ejective implosive pharyngealized cluster"
+        "labialized pre-nasalized pre-glottalized glottalized ejective implosive "
+        "pharyngealized cluster"
     )
     complex_ = consonant & (complex_ | has["long"] | (named("lateral") & obstruent))
     schwa = single & named("central") & named("mid")

@@ -73,7 +73,7 @@ def as_edit(written: Any, before: Any, after: Any) -> Any:
 
 
 def _identity(item: Any) -> str:
-    return str(isinstance(item, dict) and (item.get("url") or item.get("name")) or item)
+    return str((item.get("url") or item.get("name") or item) if isinstance(item, dict) else item)
 
 
 def record_provenance(dataset: pycldf.Dataset, command: str, options: Mapping[str, object]) -> None:

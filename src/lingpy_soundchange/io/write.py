@@ -104,9 +104,7 @@ def _manifest(directory: Path) -> set[str]:
 
 def _require_writable(folder: Path) -> None:
     if not folder.is_dir() or not os.access(folder, os.W_OK | os.X_OK):
-        raise SoundChangeError(
-            f"Cannot write to {folder}. Give --output a folder that you may write."
-        )
+        raise SoundChangeError(f"Cannot write to {folder}. Choose another --output.")
 
 
 @contextlib.contextmanager
@@ -115,7 +113,7 @@ def _explained(folder: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise SoundChangeError(
-            f"Cannot write to {folder}: {error.strerror}. Give --output a folder that you may write."
+            f"Cannot write to {folder}: {error.strerror}. Choose another --output."
         ) from None
 
 

@@ -1,6 +1,7 @@
 """For each cognate set, the part of the tree that leads to its members."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -115,4 +116,4 @@ def balanced_ranges(trees: Subtrees, rows: Rows, cells: int = 100_000) -> list[t
     """Runs of sets with about equal work, the same for any number of threads."""
     work = np.cumsum((np.diff(trees.offsets) + np.diff(rows.offsets)) * rows.widths)
     cuts = [0, *(np.flatnonzero(np.diff(work // cells)) + 1).tolist(), len(work)]
-    return list(zip(cuts, cuts[1:]))
+    return list(pairwise(cuts))

@@ -61,7 +61,7 @@ def _count_agreement(
     agreeing: np.ndarray,
     witnesses: np.ndarray,
 ) -> None:
-    """A sound gains the weight of each reflex that has it; a gap loses that of each with a sound."""
+    """A sound gains each reflex that has it; a gap loses each reflex that has a sound."""
     for index in range(len(rows.widths)):
         top = trees.offsets[index]
         for member in range(rows.offsets[index], rows.offsets[index + 1]):

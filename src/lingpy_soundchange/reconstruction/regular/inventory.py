@@ -28,7 +28,7 @@ def gap_factors(
     for each in np.unique(families):
         reflexes = np.bincount(pairs[families == each], minlength=size * size).reshape(size, size)
         totals = reflexes.sum(axis=1)[:, None]
-        stands_in = plausible & (reflexes > _SHOWN * totals) & (totals.T < _MISSING * totals)
+        stands_in = plausible & (reflexes > _SHOWN * totals) & (_MISSING * totals > totals.T)
         stands_in &= totals > max(0.01 * totals.sum(), 20)
         factors[each] = _FACTOR ** (1.0 * stands_in.any(axis=0) - stands_in.any(axis=1))
     return factors

@@ -1,0 +1,61 @@
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+from helpers import contents, is_valid, rows
+
+import lingpy_soundchange as sc
+
+REFUSED = {"uralex": "has segments", "barlowkilliantomoip": "no two related languages"}
+QUIRKY = "chacontukanoan dhakalsouthwesttibetic liusinitic mannburmish starostinhmongmien zhoubizic"
+
+
+def test_every_published_dataset_reconstructs(data):
+    folders = sorted(path for path in (data / "lexibank").iterdir() if path.is_dir())
+    assert folders
+    for folder in folders:
+        if folder.name in REFUSED:
+            with pytest.raises(sc.SoundChangeError, match=REFUSED[folder.name]):
+                sc.reconstruct(folder)
+        else:
+            forms = sc.reconstruct(folder, method="parsimony").at()
+            assert forms and all(form.segments for form in forms.values()), folder.name
+
+
+@pytest.mark.parametrize("name", QUIRKY.split())
+def test_quirky_datasets_give_valid_cldf(cli, data, tmp_path, name):
+    assert cli("reconstruct", data / "lexibank" / name, "--output", tmp_path).code == 0
+    assert is_valid(tmp_path)
+
+
+def test_polynesian_in_place(cli, data, tmp_path):
+    folder = tmp_path / "cldf"
+    folder.mkdir()
+    for path in (data / "lexibank" / "walworthpolynesian" / "cldf").iterdir():
+        shutil.copyfile(path, folder / path.name)
+    before, states = contents(folder), []
+    for _ in range(2):
+        cli("reconstruct", tmp_path, "--in-place", "--glottolog", data / "glottolog")
+        states.append(contents(folder))
+    assert states[0] == states[1]
+    assert [name for name in before if before[name] != states[0][name]] == ["cldf-metadata.json"]
+    assert "Polynesian" not in {row["Language_ID"] for row in rows(folder / "nodes.csv")}
+    laws = {
+        " ".join(row[key] for key in ("Node_ID", "Source", "Target"))
+        for row in rows(folder / "soundlaws.csv")
+    }
+    assert laws >= {"Hawaiian t k", "Hawaiian k ʔ", "Hawaiian ŋ n", "Samoan k ʔ"}
+
+
+@pytest.mark.parametrize(("name", "floor"), [("walworthpolynesian", 0.17), ("carvalhopurus", 0.21)])
+def test_accuracy_holds_and_the_judge_agrees(data, tmp_path, name, floor):
+    folder = data / "reconstruction" / name
+    gold = folder / "gold-Proto.tsv"
+    sc.reconstruct(folder, tree=folder / "tree.nwk", nodes="Proto").write(tmp_path)
+    scores = sc.evaluate_forms(tmp_path, gold)
+    assert scores["ned"] < floor
+    if (judge := data.parent / "judge").exists():
+        theirs = subprocess.check_output([sys.executable, judge, "forms", tmp_path, gold, "Proto"])
+        assert scores == pytest.approx(json.loads(theirs), abs=1e-4)
