@@ -88,30 +88,16 @@ def test_a_tie_goes_to_the_sound_and_ignores_the_order_of_the_tree(tmp_path):
 
 
 def test_weighted_parsimony_can_find_a_sound_that_no_reflex_shows(tmp_path):
-    words = {
-        "stone": ["f a t u", "b a t u", "pʰ a t u", "ɸ a t u", "v a t u"],
-        "two": ["p i p a"] * 5,
-    }
+    words = {"eye": ["x a", "ʔ a", "tʃ a", "g a", "kʰ a"], "two": ["k i k a"] * 5}
     result = reconstructed(tmp_path, words, "(A,B,C,D,E);", method="weighted-parsimony")
-    assert str(result.at()["stone"]) == "*patu"
+    assert str(result.at()["eye"]) == "*ka"
 
 
 def test_bottom_up_looks_only_at_the_daughters(tmp_path):
-    lower = {
-        method: {
-            str(
-                reconstructed(
-                    tmp_path,
-                    {"one": ["t e", "t i", word, word], "two": ["e i"] * 4},
-                    TREE,
-                    method=method,
-                ).at("AB")["one"]
-            )
-            for word in ("t e", "t i")
-        }
-        for method in ("bottom-up", "parsimony")
-    }
-    assert (len(lower["bottom-up"]), len(lower["parsimony"])) == (1, 2)
+    words = {"one": ["t e", "t i", "t e", "t e"], "two": ["t e", "t i", "t i", "t i"]}
+    for method, different in (("bottom-up", 1), ("parsimony", 2)):
+        forms = reconstructed(tmp_path, words, TREE, method=method).at("AB")
+        assert len({form.segments for form in forms.values()}) == different
 
 
 @pytest.mark.parametrize("method", METHODS)

@@ -171,7 +171,7 @@ def _known_index(inventory: Inventory, symbol: str) -> int:
 @lru_cache(maxsize=4)
 def _logits(model: ChangeModel, inventory: Inventory) -> np.ndarray:
     sounds, size, kinds = sound_inputs(inventory), len(inventory), inventory.kinds
-    logits = np.empty(size * size, np.float32)
+    logits: np.ndarray = np.empty(size * size, np.float32)
     for start in range(0, size * size, _PAIRS_AT_ONCE):
         pairs = np.arange(start, min(start + _PAIRS_AT_ONCE, size * size))
         logits[pairs] = model.forward(pair_inputs(sounds, *np.divmod(pairs, size)))

@@ -98,8 +98,8 @@ class Changes:
             positions = [self._position(existing, file, column) for column in table.columns]
             ours = {id(row) for row in file.table.rows if row[positions[0]].startswith(OUR_PREFIX)}
             records = [record for record in records if id(record) not in ours]
-            for cells in table.rows:
-                filled = dict(zip(positions, cells))
+            for added in table.rows:
+                filled = dict(zip(positions, added))
                 records.append([filled.get(at, "") for at in range(len(file.header))])
             for column in existing.tableSchema.columns:  # our rows leave these empty
                 if column.required and file.table.position(column.header) not in positions:

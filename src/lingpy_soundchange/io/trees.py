@@ -127,11 +127,11 @@ def put_languages(
             raise SoundChangeError(
                 f"The tree has the leaf {candidates[0].label} twice. Remove one."
             )
-        node = next(iter(candidates), inner.get(language.id))
-        if node is None and language.glottocode:
-            node = inner.get(language.glottocode)
-        if node is not None:
-            matched.setdefault(node, []).append(index)
+        place = candidates[0] if candidates else inner.get(language.id)
+        if place is None and language.glottocode:
+            place = inner.get(language.glottocode)
+        if place is not None:
+            matched.setdefault(place, []).append(index)
 
     for label, same in leaves.items():
         if same[0] not in matched and label not in ids:

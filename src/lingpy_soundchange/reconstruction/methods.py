@@ -81,7 +81,7 @@ def _regular(
         guesses = expect(
             unaided, history.alignments, cues, parameters, still, 0.5, final=True
         ).history
-        for node in nodes:
+        for node in nodes.tolist():
             task = make_task(guesses, node, tree.end[node], parameters.kinds, parameters.classes)
             if (task.given >= 0).sum() >= _FEWEST_GIVEN:
                 marginals = predict(task, seed)

@@ -37,7 +37,7 @@ def sankoff(
     into = np.ascontiguousarray(costs.change.T, np.float64)
     shared = (trees, rows, into, costs.root.astype(np.float64), costs.unattested, bottom_up)
     parallel_map(
-        lambda span: _sankoff(*span, *shared, states.values, states.offsets),
+        lambda span: _sankoff(span[0], span[1], *shared, states.values, states.offsets),
         balanced_ranges(trees, rows),
         "Reconstructing",
     )

@@ -77,7 +77,7 @@ def encode(
 
     boundaries_before = np.cumsum(type_is_boundary[types])[source]
     morphemes_before = np.cumsum(np.diff(boundaries_before, prepend=0) > 0)
-    morpheme = morphemes_before - morphemes_before[offsets[word]]
+    morpheme: np.ndarray = morphemes_before - morphemes_before[offsets[word]]
     token_in_word = source - (np.cumsum(word_sizes) - word_sizes)[word]
     return Encoded(
         inventory, sounds, offsets, morpheme.astype(np.int32), token_in_word.astype(np.int32)

@@ -90,7 +90,7 @@ def _forms_of_language(source: Source, name: str) -> Gold:
             sets.set_index,
         )
         reflected = np.isin(set_index, set_index[~own & wordlist.attested[sets.form]])
-        for member in np.flatnonzero(own & reflected & (words.lengths > 0)):
+        for member in np.flatnonzero(own & reflected & (words.lengths > 0)).tolist():
             sounds = plain_sounds(wordlist.inventory.spell(words[member]))
             gold.setdefault(sets.ids[set_index[member]], []).append(sounds)
     return gold

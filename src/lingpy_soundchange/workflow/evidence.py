@@ -21,6 +21,12 @@ def gather(source: Source, sets: CognateSets, tree: Tree, loans: np.ndarray, see
         if len(forms := np.unique(sets.form[keep & dropped])):
             notes.count(text, wordlist.form_ids[forms[0]], len(forms))
         keep &= ~dropped
+    given = np.flatnonzero(keep & ~tree.is_leaf[leaf])
+    first = np.unique(sets.set_index[given] * len(tree) + leaf[given], return_index=True)[1]
+    if len(variants := np.delete(given, first)):
+        text = "Further forms of an ancestor in a set, left out"
+        notes.count(text, wordlist.form_ids[sets.form[variants[0]]], len(variants))
+        keep[variants] = False
     judged = np.zeros(len(wordlist), bool)
     judged[sets.form] = True
     if len(forms := np.flatnonzero(~judged & wordlist.attested)):

@@ -78,7 +78,7 @@ def train(
     given = expert_samples(sources, glottolog, without, seed) if experts else []
     trained = training.train(samples, training.Recipe(rounds=rounds, steps=steps, seed=seed))
     names, expert_names = ([sample.name for sample in each] for each in (samples, given))
-    about = {"version": __version__, "datasets": names, "experts": expert_names}
+    about: dict[str, object] = {"version": __version__, "datasets": names, "experts": expert_names}
     about |= {"without": list(without), "rounds": rounds, "steps": steps, "seed": seed}
     model = training.directed(trained.model, given)
     model = dataclasses.replace(model, description=json.dumps(about, ensure_ascii=False))

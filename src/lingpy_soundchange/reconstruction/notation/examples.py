@@ -85,14 +85,14 @@ def make_task(
             labels += [-1] * len(columns)
         words.append((row, members[own[0]] if len(own) else -1, columns))
 
-    def flat(lists: list[list[tuple[int, int]]]) -> tuple[np.ndarray, ...]:
+    def flat(lists: list[list[tuple[int, int]]]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         pairs = np.array([pair for each in lists for pair in each], np.int32).reshape(-1, 2)
         return offsets_of([len(each) for each in lists]), pairs[:, 0].copy(), pairs[:, 1].copy()
 
-    columns = Ragged.from_rows(word[2] for word in words)
-    examples = Examples(columns.offsets, *flat(features), *flat(votes), np.array(labels, np.int32))
+    spans = Ragged.from_rows(word[2] for word in words)
+    examples = Examples(spans.offsets, *flat(features), *flat(votes), np.array(labels, np.int32))
     rows, given = (np.array([word[part] for word in words], np.int64) for part in (0, 1))
-    return Task(examples, list(label_ids), len(feature_ids), 1 + len(chosen), rows, given, columns)
+    return Task(examples, list(label_ids), len(feature_ids), 1 + len(chosen), rows, given, spans)
 
 
 def _labels(given: np.ndarray, columns: np.ndarray) -> list[Label]:

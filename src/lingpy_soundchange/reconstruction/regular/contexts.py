@@ -63,14 +63,16 @@ def sound_classes(inventory: Inventory) -> np.ndarray:
     central = has["lo"] | np.array(
         [" central " in n.partition(" to ")[0] + " " for n in inventory.names]
     )
-    cases = [
+    cases: list[tuple[np.ndarray, np.ndarray | int]] = [
         (inventory.kinds == TONE, TONE_MARK),
         (vowel & central, CENTRAL),
         (vowel & has["front"], np.where(has["hi"], FRONT_HIGH, FRONT_MID)),
         (vowel, np.where(has["hi"], BACK_HIGH, BACK_MID)),
         (has["nas"] & has["son"], NASAL),
     ]
-    classes = np.select(*zip(*cases), ORAL).astype(np.int32)
+    classes = np.select([case[0] for case in cases], [case[1] for case in cases], ORAL).astype(
+        np.int32
+    )
     classes[0] = EDGE
     return classes
 

@@ -86,10 +86,9 @@ def realign(
 
     best, move = np.zeros((length + 1, width + 1)), np.zeros((length + 1, width + 1), np.int8)
     last_sound, last_column, highest = 0, 0, 0.0
+    new_context = np.full(1, _NEW_CONTEXT, np.int32)[0]  # typed like the others: one compilation
     for at in range(1, length + 1):
-        chances_of_change(
-            parameters, branch, np.int32(_NEW_CONTEXT), targets[length], targets, chances
-        )
+        chances_of_change(parameters, branch, new_context, targets[length], targets, chances)
         inserted = chances[at - 1]
         for column in range(1, width + 1):
             begun, going = prefix[at - 1] * head[column - 1], best[at - 1, column - 1]
