@@ -1,6 +1,7 @@
 """Fit the curve that turns posteriors into confidence, and score it on families left out.
 
-Run `python -m training.confidence DATA`, and copy the weights to reconstruction/regular/confidence.py.
+Run `python -m training.confidence DATA`, and copy the weights it prints to
+reconstruction/regular/confidence.py.
 """
 
 import sys
