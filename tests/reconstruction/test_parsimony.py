@@ -88,8 +88,11 @@ def test_a_tie_goes_to_the_sound_and_ignores_the_order_of_the_tree(tmp_path):
 
 
 def test_weighted_parsimony_can_find_a_sound_that_no_reflex_shows(tmp_path):
-    words = {"eye": ["x a", "ʔ a", "tʃ a", "g a", "kʰ a"], "two": ["k i k a"] * 5}
-    result = reconstructed(tmp_path, words, "(A,B,C,D,E);", method="weighted-parsimony")
+    reflexes = [f"{sound} a" for sound in "x ʔ tʃ g kʰ h ɣ c".split()]
+    words = {"eye": reflexes, "two": ["k i s u t a p k o"] * 8}
+    result = reconstructed(
+        tmp_path, words, "(A,B,C,D,E,F,G,H);", "ABCDEFGH", method="weighted-parsimony"
+    )
     assert str(result.at()["eye"]) == "*ka"
 
 
@@ -124,3 +127,20 @@ def test_a_given_ancestor_keeps_its_forms(tmp_path, method):
     result = reconstructed(tmp_path, words, TREE, method=method, ancestors="E=CD")
     assert str(result.at("CD")["one"]) == "*dom"
     assert str(result.at("CD")["two"]) == "*lua"
+
+
+@pytest.mark.parametrize(
+    ("ancestors", "message"),
+    [(["A", "B"], "Two ancestors"), (["A=B"], "not an inner node"), (["Q"], "no language")],
+)
+def test_a_bad_ancestor_gets_a_message(tmp_path, ancestors, message):
+    with pytest.raises(sc.SoundChangeError, match=message):
+        reconstructed(tmp_path, {"one": ["t a"] * 4}, TREE, ancestors=ancestors)
+
+
+def test_of_two_given_forms_in_a_set_the_first_counts(tmp_path):
+    forms = forms_of({"one": ["t a", "t a", "t a", "t a", "d o"]}, "ABCDE")
+    dataset = write_cldf(tmp_path, [*forms, forms[-1] | {"ID": "again", "Segments": "t i"}])
+    result = sc.reconstruct(dataset, tree=write(tmp_path / "tree", TREE), ancestors="E")
+    assert str(result.at()["one"]) == "*do"
+    assert "Further forms of an ancestor" in result.summary()
