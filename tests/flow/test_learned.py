@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -149,6 +150,15 @@ def test_working_in_blocks_does_not_change_the_result(spoken, monkeypatch):
     monkeypatch.setattr(resemblance, "_BLOCK_PAIRS", 2000)
     monkeypatch.setattr(reunion, "_BLOCK_PAIRS", 20_000)
     assert plain(network_of(spoken), spoken.wordlist) == expected
+
+
+def test_a_word_of_a_huge_set_is_compared_with_a_bounded_sample(monkeypatch):
+    monkeypatch.setattr(resemblance, "_MOST_COGNATES", 10)
+    words = SimpleNamespace(cognateset=np.repeat([0, 1], [4, 37]), node=np.arange(41))
+    ((word, other),) = resemblance._Words.cognate_pairs(words)
+    assert (words.cognateset[word] == words.cognateset[other]).all()
+    assert len(set(zip(word, other))) == len(word) == 4 * 3 + 37 * 9
+    assert {19, 21} <= set(other[word == 20])
 
 
 @pytest.mark.parametrize("method", ["learned", "plfi", "clfi"])

@@ -16,6 +16,7 @@ from .relations import Relations
 
 _FEATURE_COUNT = 23
 _CHANCE_FIT = 0.1
+_MOST_COGNATES = 110
 _BLOCK_PAIRS = 1_000_000
 
 
@@ -38,12 +39,20 @@ class _Words:
         return self.likeness.align(self.form[word], self.form[other])
 
     def cognate_pairs(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """Each word with each of its cognates in other languages, a block of words at a time."""
+        """Each word with each of its cognates in other languages, a block of words at a time.
+
+        In a huge set, a word meets its neighbours in the tree and an even sample of the rest.
+        """
         first = np.searchsorted(self.cognateset, self.cognateset)
         sizes = np.bincount(self.cognateset)[self.cognateset]
-        bounds = np.flatnonzero(np.diff(sizes.cumsum() // _BLOCK_PAIRS)) + 1
+        counts = sizes.clip(max=_MOST_COGNATES)
+        bounds = np.flatnonzero(np.diff(counts.cumsum() // _BLOCK_PAIRS)) + 1
         for block in np.split(np.arange(len(sizes)), bounds):
-            word, other = np.repeat(block, sizes[block]), spans(first[block], sizes[block])
+            word, step = np.repeat(block, counts[block]), spans(0 * block, counts[block])
+            size, near = sizes[word], _MOST_COGNATES // 2
+            far = (step - near).clip(0) * (size - _MOST_COGNATES) // near
+            sampled = (word - first[word] - near // 2 + step + far) % size
+            other = first[word] + np.where(size > _MOST_COGNATES, sampled, step)
             differ = self.node[word] != self.node[other]
             if differ.any():
                 yield word[differ], other[differ]
