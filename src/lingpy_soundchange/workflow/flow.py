@@ -163,8 +163,7 @@ class LexicalFlow(Result):
         loans = f" Loanwords: {len(self.borrowings):,}." if self.borrowings else ""
         lines += [f"Links: {found}.{loans}", "", "Strongest contacts:"]
         words = Counter(loan.link for loan in self.network.loans)
-        # CLFI's bidirected links stand for common descent, and would crowd out the contacts.
-        links = sorted(enumerate(self.network.links), key=lambda each: each[1].kind == "bidirected")
+        links = sorted(enumerate(self.network.links), key=lambda each: _prominence(each[1]))
         for number, link in links[:_LISTED]:
             facts = [f"{link.weight:.1%} of the concepts"]
             if words[number]:
@@ -222,6 +221,12 @@ def _take_notes(source: Source, judgements: Judgements, network: Network) -> Non
             f"Links tested against only the likeliest {MAX_TRIES:,} separating sets of a size",
             " and ".join(network.tree.names[node] for node in pair),
         )
+
+
+def _prominence(link: Link) -> tuple[bool, float]:
+    """Heavy and sure first. CLFI's bidirected links mean common descent, so they come last."""
+    sureness = 1 if link.support is None else link.support * (link.direction_support or 0)
+    return link.kind == "bidirected", -link.weight * sureness
 
 
 def _decimal(value: float | None) -> str:
