@@ -1,7 +1,7 @@
 """The direction of change, learned from experts' proto-forms.
 
-Parsimony shows well which sounds turn into each other, but poorly which is the older. So the
-changes between two sounds are shared out anew by a logistic model with few weights: one for the
+Parsimony shows well which sounds turn into each other, but only in part which is the older. So
+the changes between two sounds are shared out anew by a logistic model with few weights: one for the
 network's own preference, and one for each phonetic tendency.
 """
 
