@@ -64,6 +64,16 @@ def add_glottolog(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_concepticon(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--concepticon",
+        dest="concepticon_path",
+        metavar="DIR",
+        help="a copy of Concepticon for word classes; cldfbench's configured catalog is used "
+        "otherwise",
+    )
+
+
 def add_seed(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", type=natural, default=1, help="seed for all random choices")
 

@@ -3,7 +3,6 @@
 import argparse
 
 from lingpy_soundchange import cli
-from lingpy_soundchange.cli_catalogs import add_concepticon
 
 
 def register(parser: argparse.ArgumentParser) -> None:
@@ -22,7 +21,7 @@ def register(parser: argparse.ArgumentParser) -> None:
         type=float,
         help="join forms up to this distance, from 0 to 1; 0.5 for learned and 0.45 for iwd",
     )
-    add_concepticon(parser)
+    cli.add_concepticon(parser)
     cli.add_seed(parser)
     cli.add_output(parser)
 

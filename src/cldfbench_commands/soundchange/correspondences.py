@@ -3,7 +3,6 @@
 import argparse
 
 from lingpy_soundchange import cli
-from lingpy_soundchange.cli_catalogs import add_concepticon
 
 
 def register(parser: argparse.ArgumentParser) -> None:
@@ -11,7 +10,7 @@ def register(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--languages", nargs=2, metavar=("A", "B"), help="two languages, by ID or name"
     )
-    add_concepticon(parser)
+    cli.add_concepticon(parser)
     cli.add_seed(parser)
     cli.add_output(parser)
 
