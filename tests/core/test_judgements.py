@@ -25,7 +25,9 @@ def judged(folder, set_of, forms=None):
     return open_source(write_cldf(folder, forms, cognates))
 
 
-@pytest.mark.parametrize("placeholder", ["", "0", "-NA", "fish-NA", "--", "fish--", "-3", "11--1"])
+@pytest.mark.parametrize(
+    "placeholder", ["", "0", "-NA", "fish-NA", "--", "fish--", "-3", "11--1", "n/a", "#REF!"]
+)
 def test_placeholders_are_never_a_set(tmp_path, placeholder):
     source = judged(tmp_path, lambda f: "120" if f["Parameter_ID"] == "fire" else placeholder)
     assert list(source.cognates.ids) == ["120"]

@@ -196,3 +196,13 @@ def test_fuzzed_slices_and_alignments_give_a_result_or_a_message(tmp_path, cells
     ]
     with contextlib.suppress(sc.SoundChangeError):
         assert sc.reconstruct(write_cldf(tmp_path, forms, cognates)).tables()
+
+
+def test_a_quoted_line_break_stays_in_its_cell_and_stray_marks_swallow_no_row(tmp_path):
+    notes = ['"two\nlines"', '"opens', 'closes"']
+    lines = [f"{language}\tsun\t{note}\tt a" for language, note in zip("ABC", notes)]
+    source = open_source(
+        write(tmp_path / "a.tsv", "\n".join(["DOCULECT\tCONCEPT\tNOTE\tTOKENS", *lines]))
+    )
+    assert source.forms.column("NOTE") == ["two\nlines", *notes[1:]]
+    assert list(source.wordlist.segments) == ["t a"] * 3

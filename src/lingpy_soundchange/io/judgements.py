@@ -12,8 +12,9 @@ from .forms import indices
 from .slices import UNMATCHED_MORPHEMES, covered_sounds, morpheme_counts
 from .text import RawTable, is_true
 
-# Empty, 0, NA, ? or a negative Starling number, alone or after a prefix such as the concept.
-_NO_JUDGEMENT = re.compile(r"^(0|NA|\?|-\d+|)$|-(NA|\?|-\d+|)$")
+# Empty, 0, NA, ? or a negative Starling number, alone or after a prefix such as the concept;
+# or what spreadsheets and data frames write for a missing value.
+_NO_JUDGEMENT = re.compile(r"^(0|\?|-\d+|NA|NaN|[nN]/[aA]|#N/A|#[A-Z/0]+[!?]|)$|-(NA|\?|-\d+|)$")
 _WIDE_SHARE = 0.4  # no etymon means this share of all concepts
 
 

@@ -3,6 +3,7 @@
 import csv
 import gc
 import io
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -14,6 +15,8 @@ from ..errors import SoundChangeError
 from ..limits import MAX_CELL_CHARACTERS
 
 _HEADER_WITHIN_LINES = 1000  # EDICTOR puts its settings above the header
+# Spreadsheets quote a cell that holds a line break. It holds no tab, unlike two stray marks.
+_QUOTED_CELL = re.compile(r'(?<![^\t\n])"(?:[^"\t]|"")*+"(?![^\t\n])')
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,7 +136,9 @@ def read_delimited(
         )
     top, separator = found
     if separator == "\t":  # LingPy never quotes, so a lone quotation mark must not swallow rows
-        records = [[_unquote(cell) for cell in line.split("\t")] for line in lines]
+        joined = _QUOTED_CELL.sub(lambda cell: cell[0].replace("\n", "\r"), "\n".join(lines[top:]))
+        rows = [*lines[:top], *joined.split("\n")]
+        records = [[_unquote(cell) for cell in row.split("\t")] for row in rows]
     else:
         body = "\n" * top + "\n".join(lines[top:])
         records = parse_records(body, name, delimiter=separator, skipinitialspace=True, strict=True)
@@ -168,5 +173,5 @@ def _find_header(lines: list[str], wanted: list[list[str]]) -> tuple[int, str] |
 
 def _unquote(cell: str) -> str:
     if len(cell) > 1 and cell[0] == cell[-1] == '"' and '"' not in cell[1:-1].replace('""', ""):
-        return cell[1:-1].replace('""', '"')
+        return cell[1:-1].replace('""', '"').replace("\r", "\n")
     return cell
