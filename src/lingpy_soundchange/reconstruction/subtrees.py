@@ -26,9 +26,7 @@ class Subtrees(NamedTuple):
     weight: np.ndarray  # per member: the members of one language share a weight of 1
 
 
-def subtrees(
-    tree: Tree, offsets: np.ndarray, leaf: np.ndarray, to_root: np.ndarray | bool = False
-) -> Subtrees:
+def subtrees(tree: Tree, offsets: np.ndarray, leaf: np.ndarray, to_root: bool = False) -> Subtrees:
     """Each set from its common ancestor down, or from the family's root where `to_root`."""
     count, size = len(offsets) - 1, len(tree)
     member_set = np.repeat(np.arange(count), np.diff(offsets))
@@ -45,7 +43,7 @@ def subtrees(
     covers = (nodes <= first[sets]) & (tree.end[nodes] > last[sets])
     has_lower_cover = np.append(covers[1:] & (sets[1:] == sets[:-1]), False)
     projected = covers & (has_lower_cover | ((first == last) & tree.is_leaf[first])[sets])
-    keep = ~projected | np.broadcast_to(to_root, count)[sets]
+    keep = ~projected | to_root
     keys, sets, nodes = keys[keep], sets[keep], nodes[keep]
 
     starts = offsets_of(np.bincount(sets, minlength=count))

@@ -53,9 +53,7 @@ def fill_in(
     missing = np.flatnonzero(task.given[word] < 0)
     row = task.rows[word[missing]]
     # The task counts only columns with a reflex, which earlier fillings have not changed.
-    owner = np.repeat(
-        np.arange(len(alignments)), np.diff(alignments.words.offsets[alignments.offsets])
-    )
+    owner = alignments.set_index[alignments.words.row_of_value]
     attested = ~history.subtrees.given[alignments.words.row_of_value]
     reflected = np.unique((starts[owner] + alignments.columns)[attested])
     first = np.searchsorted(reflected, starts[set_index[row]])

@@ -76,6 +76,7 @@ def learn(
         )
         # Neighbours move in turn; at once, each might follow the other.
         moving = free & ((np.arange(len(free)) + number) % 2 == 0) & (number in _REALIGNING)
+        final = number == _ROUNDS - 1
         last = expect(
             trees,
             alignments,
@@ -83,8 +84,10 @@ def learn(
             parameters,
             moving,
             random.random(),
-            final=number == _ROUNDS - 1,
+            final=final,
         )
+        if final:
+            break
         history, changes, alignments = last.history, last.changes, last.realigned
         affixation = affixation_odds(history, len(tree))
         if number in _RESTORING:
