@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pycldf
 
+CASES = Path(__file__).with_name("cases")
 # Four related languages: B has k > ʔ, C has p > f, and D has lost h.
 WORDS = {
     "fish": ["i k a", "i ʔ a", "i k a", "i k a"],

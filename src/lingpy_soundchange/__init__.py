@@ -8,6 +8,7 @@ __version__ = "0.1.0"
 # Resolved on first use: cldfbench imports this package on every call, `cldfbench -h` included.
 _PUBLIC = {
     "SoundChangeError": "errors",
+    "read": "workflow.reading",
     "align": "workflow.align",
     "correspondences": "workflow.correspondences",
     "detect_cognates": "workflow.cognates",

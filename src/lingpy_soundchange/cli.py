@@ -1,16 +1,17 @@
 """Options and error handling that the commands share. Imported by every `cldfbench` call."""
 
 import argparse
+import contextlib
 import functools
 import gc
 import io
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from .errors import SoundChangeError
+from .errors import SoundChangeError, SpellingError
 
 if TYPE_CHECKING:
     from .io.source import Source
@@ -20,13 +21,27 @@ DEFAULT_OUTPUT = "soundchange-output"
 Run = Callable[[argparse.Namespace], None]
 
 
-def add_dataset(parser: argparse.ArgumentParser) -> None:
+def add_dataset(parser: argparse.ArgumentParser, only_help: str = "") -> None:
     parser.add_argument(
         "dataset",
         metavar="DATASET",
-        help="a Lexibank repository, its cldf/ folder, a metadata file, a lexibank_*.py, "
-        "the ID of an installed dataset, or a LingPy/EDICTOR TSV file",
+        help="a Lexibank repository, its cldf/ folder, a metadata file, a lexibank_*.py, the ID of "
+        "an installed dataset, or a table or workbook of words",
     )
+    parser.add_argument(
+        "--column",
+        metavar="ROLE=NAME",
+        action="append",
+        help="which column holds language, concept, form, segments, cognates or loan",
+    )
+    parser.add_argument("--profile", metavar="FILE", help="an orthography profile for a spelling")
+    parser.add_argument(
+        "--only",
+        metavar="NAME",
+        action="append",
+        help=f"keep this language, family or clade; may be repeated{only_help}",
+    )
+    parser.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook to read")
     # cldfbench demands a git clone for any argument stored as `clts` or `glottolog`.
     parser.add_argument(
         "--clts",
@@ -48,10 +63,21 @@ def add_output(parser: argparse.ArgumentParser) -> None:
     target.add_argument(
         "--in-place", action="store_true", help="add the tables to the dataset itself"
     )
+    add_overwrite(parser)
+
+
+def add_overwrite(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--overwrite", action="store_true", help="also replace files that were edited or added"
+    )
 
 
 def add_tree(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--tree", metavar="FILE", help="a Newick or Nexus file")
+    parser.add_argument(
+        "--tree",
+        metavar="FILE",
+        help="a Newick or Nexus file, or `infer` for a tree from the cognates",
+    )
     add_glottolog(parser)
 
 
@@ -60,7 +86,7 @@ def add_glottolog(parser: argparse.ArgumentParser) -> None:
         "--glottolog",
         dest="glottolog_path",
         metavar="DIR",
-        help="a clone of Glottolog or its CLDF edition, for datasets without a tree",
+        help="a clone of Glottolog or its CLDF edition, in place of the version that is built in",
     )
 
 
@@ -94,11 +120,15 @@ def command(run: Run) -> Callable[[argparse.Namespace], int]:
         if isinstance(sys.stdout, io.TextIOWrapper):  # a console may not know IPA
             sys.stdout.reconfigure(errors="backslashreplace")
         try:
-            run(args)
+            with contextlib.ExitStack() as args.held:
+                run(args)
             sys.stdout.flush()
         except BrokenPipeError:  # the reader of the summary has seen enough
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        except SoundChangeError as error:
+        except SpellingError as error:
+            print(f"Error: {error} {_draft_profile(args, error.words)}", file=sys.stderr)
+            return 1
+        except (SoundChangeError, OSError) as error:
             print(f"Error: {error}", file=sys.stderr)
             return 1
         except KeyboardInterrupt:  # cldfbench would report success
@@ -113,18 +143,59 @@ def command(run: Run) -> Callable[[argparse.Namespace], int]:
 
 
 def open_dataset(args: argparse.Namespace) -> "Source":
-    """Read DATASET, and refuse a bad destination before any long work."""
-    from .io import write
+    """Read DATASET, refuse a bad destination before any long work, and keep other runs out."""
+    from .io.locate import locate
+    from .io.output import write
+    from .io.output.transaction import locked
     from .io.source import open_source
 
-    source = open_source(args.dataset, clts=args.clts_path, use_config=not args.no_config)
-    if getattr(args, "in_place", False):
+    in_place, output = getattr(args, "in_place", None), getattr(args, "output", None)
+    if in_place and (path := locate(args.dataset)).suffix == ".json":
+        write.require_writable(path.parent)
+        args.held.enter_context(locked(path.parent))
+    elif in_place is False and output:
+        write.require_folder(output)
+        args.held.enter_context(locked(output))
+    source = open_source(
+        args.dataset,
+        use_config=not args.no_config,
+        tree=getattr(args, "tree", None),
+        ancestors=[each.partition("=")[0] for each in getattr(args, "ancestor", None) or ()],
+        clts=args.clts_path,
+        columns=args.column or (),
+        profile=args.profile,
+        only=args.only or (),
+        sheet=args.sheet,
+    )
+    if in_place:
         write.check_in_place(source)
-    elif hasattr(args, "in_place"):
-        write.check_output(source, args.output)
+    elif in_place is False and output:
+        write.check_output(source, output, args.overwrite)
+        source.earlier = write.earlier_result(source, output)
     return source
 
 
 def finish(args: argparse.Namespace, result: "Result") -> None:
-    written = result.write_in_place() if args.in_place else result.write(args.output)
+    if args.in_place:
+        written = result.write_in_place(overwrite=args.overwrite)
+    else:
+        written = result.write(args.output, overwrite=args.overwrite)
     print(f"{result.summary()}\n\nWritten to {written.parent}")
+    if spelled := result.source.segmenter.spelled:
+        print(_draft_profile(args, spelled))
+
+
+def _draft_profile(args: argparse.Namespace, words: Mapping[str, Sequence[str]]) -> str:
+    """Write one beside the output, unless one is there that may have been filled in."""
+    from .io.output.side_files import write_side_files
+    from .io.profiles import UNDECIDED, draft_profile
+
+    output = getattr(args, "output", None)
+    folder = output.parent if output and output.parent.is_dir() else Path()
+    path = folder / f"{Path(args.dataset).resolve().stem}-profile.tsv"
+    try:
+        if not path.exists():
+            write_side_files({path: draft_profile(words)})
+    except SoundChangeError as error:
+        return f"A draft profile could not be written. {error}"
+    return f"A draft profile is in {path}: replace each {UNDECIDED}, and add --profile {path}"

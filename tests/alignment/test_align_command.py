@@ -68,7 +68,7 @@ def test_without_cognates_they_are_detected_first(cli, tmp_path):
 
 
 def test_without_segments_there_is_a_message(cli, tmp_path):
-    table = write_tsv(tmp_path / "words.tsv", [*HEADER[:3], "FORM"], [row[:4] for row in ROWS])
+    table = write_tsv(tmp_path / "words.tsv", HEADER[:3], [row[:3] for row in ROWS])
     run = cli("align", table, "--output", tmp_path / "out")
     assert (run.code, "has segments" in run.err) == (1, True)
 

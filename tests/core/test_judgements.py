@@ -34,12 +34,27 @@ def test_placeholders_are_never_a_set(tmp_path, placeholder):
     assert "no judgement" in notes(source)
 
 
-def test_numbering_from_zero_under_every_concept_is_real(tmp_path):
-    assert len(judged(tmp_path, lambda form: form["Parameter_ID"] + "-0").cognates) == len(WORDS)
+@pytest.mark.parametrize("zeros", [WORDS, ["fish", "moon"]])
+def test_sets_numbered_from_zero_are_real_if_their_words_are_alike(tmp_path, zeros):
+    def set_of(form):
+        return f"{form['Parameter_ID']}-{int(form['Parameter_ID'] not in zeros)}"
+
+    assert len(judged(tmp_path, set_of).cognates) == len(WORDS)
+
+
+def test_zero_under_every_concept_is_no_set_if_its_words_are_strangers(tmp_path):
+    odd = ["s e w", "d o ŋ g o", "b ɛ r", "j y z", "x ɔ f", "ʃ ɪ m", "v ø", "g ɯ n d"]
+    words = {key: [*row, *(odd * 2)[at : at + 2]] for at, (key, row) in enumerate(WORDS.items())}
+
+    def set_of(form):
+        return f"{form['Parameter_ID']}-{int(form['Language_ID'] < 'E')}"
+
+    source = judged(tmp_path, set_of, forms_of(words, "ABCDEF"))
+    assert {key[-1] for key in source.cognates.ids} == {"1"}
 
 
 def test_an_id_reused_under_many_concepts_is_one_set_per_concept(tmp_path):
-    assert list(judged(tmp_path, lambda form: "1").cognates.ids) == [f"{key}-1" for key in WORDS]
+    assert set(judged(tmp_path, lambda form: "1").cognates.ids) == {f"{key}-1" for key in WORDS}
 
 
 def test_a_true_set_across_concepts_stays_one(tmp_path):
@@ -51,9 +66,8 @@ def test_ids_are_text(tmp_path):
     ids = dict(
         zip(WORDS, ["007", "7", "12345678901234567890", "above-14", "1e3", "1000", "a", "A"])
     )
-    assert list(judged(tmp_path, lambda form: ids[form["Parameter_ID"]]).cognates.ids) == [
-        *ids.values()
-    ]
+    found = judged(tmp_path, lambda form: ids[form["Parameter_ID"]]).cognates.ids
+    assert sorted(found) == sorted(ids.values())
 
 
 def test_cognacy_is_read_unless_there_is_a_cognate_table(tmp_path):
@@ -141,7 +155,7 @@ def test_sound_expert_alignments_are_used_and_others_made_anew(tmp_path):
     aligned = written_alignments(
         result.source.wordlist, result.evidence.sets, result.outcome.history.alignments
     )
-    assert aligned == ["t a - -", "- - t a", "m a -", "m a n", "p i", "p i", "l o.ŋ -", "l o -"]
+    assert aligned == ["l o.ŋ -", "l o -", "t a - -", "- - t a", "m a -", "m a n", "p i", "p i"]
     assert "made anew: 2" in result.summary()
 
 

@@ -57,12 +57,12 @@ def test_a_file_as_users_save_it_reads_like_a_clean_one(tmp_path, text):
     ("content", "message"),
     [
         (CLEAN.encode("utf-16"), "Save it as UTF-8"),
-        (CLEAN.replace("DOCULECT", "WHO").encode(), "no header row"),
+        (CLEAN.replace("DOCULECT", "WHO").encode(), "--column language=NAME"),
         (CLEAN.replace("\n2\t", "\n1\t").encode(), "ID 1 twice"),
         (CLEAN.replace("\tfish\t", "\tfish\tx\t", 1).encode(), "row 2"),
         (CLEAN.replace("\tfish\t", "\t\t", 1).encode(), "no concept"),
         (CLEAN.replace("i k a", "a " * 10_000, 1).encode(), "limit for a word"),
-        (CLEAN.replace("TOKENS", "IPA").encode(), "has segments"),
+        (CLEAN.replace("TOKENS", "SOUND").encode(), "--column form=NAME"),
         (CLEAN.splitlines()[0].encode(), "no forms"),
     ],
     ids=range(8),
@@ -125,7 +125,7 @@ def test_zipped_tables_and_other_dialects(tmp_path):
     ("damage", "message"),
     [
         (lambda folder: (folder / "cognates.csv").unlink(), "cognates.csv"),
-        (lambda folder: (folder / "cldf-metadata.json").unlink(), "no CLDF metadata"),
+        (lambda folder: [path.unlink() for path in folder.iterdir()], "no CLDF metadata"),
         (lambda folder: write(folder / "cldf-metadata.json", '{"#FormTable'), "not valid CLDF"),
         (lambda folder: write(folder / "forms.csv", "ID;Form\n1;a\n"), "lacks the column"),
     ],

@@ -15,7 +15,7 @@ from lingpy_soundchange.io.newick_text import parse_trees, to_newick
 from lingpy_soundchange.io.source import open_source
 from lingpy_soundchange.phylogeny.joining import infer_tree
 from lingpy_soundchange.simulation.words import simulate_words
-from lingpy_soundchange.workflow.inputs import tree_of
+from lingpy_soundchange.workflow.placement import tree_of
 
 # Per concept, the cognate class of A to F: ((A, B), (C, D)) and an unrelated (E, F).
 PATTERNS = ["111155"] * 4 + ["112255"] * 4 + ["123355", "112356"]
@@ -143,7 +143,7 @@ def test_glottolog_places_dialects_families_and_retired_codes(tmp_path, make):
     )
     result = placed(source, glottolog=tmp_path / "glottolog")
     assert groups(result.tree) == {"AB", "ABCD", "EF"}
-    assert (result.origin, result.tree.names[0]) == ("Glottolog", "Family")
+    assert (result.origin, result.tree.names[0]) == ("Glottolog", "Proto-Family")
 
 
 @pytest.mark.parametrize(
@@ -200,3 +200,49 @@ def test_clocklike_distances_give_back_their_rooted_tree(seed):
     )
     found = infer_tree([Clade(tree.ids[leaf]) for leaf in leaves], distance)
     assert groups(Tree.from_clades([found])) >= groups(tree)
+
+
+def test_glottocodes_give_the_experts_tree_and_names_unless_one_is_to_be_inferred(cli, tmp_path):
+    codes = ["tong1325", "samo1305", "niue1239", "hawa1245"]
+    write_cldf(tmp_path, languages=[{"ID": a, "Glottocode": b} for a, b in zip("ABCD", codes)])
+    result = sc.reconstruct(tmp_path, nodes=["Tongic", "Proto-Oceanic"])
+    assert {form.node for form in result.protoforms} == {"tong1324", "ocea1241"}
+    tree = sc.reconstruct(tmp_path).placed.tree
+    assert groups(tree) == {"AC", "BD", "ABCD"}
+    assert {"Proto-Polynesian", "Proto-Tongic", "Proto-Nuclear Polynesian"} < set(tree.names)
+    for options in (["--tree", "infer"], []):
+        assert "inferred" in cli("reconstruct", tmp_path, "--in-place", *options).out
+    assert rows(tmp_path / "nodes.csv")[0]["Name"] == "Proto-Polynesian"
+
+
+def test_languages_without_segments_are_placed_by_their_cognates(tmp_path):
+    patterns = ["111111"] * 6 + ["112233"] * 2 + ["111122"]
+    words = {f"c{n}": ["t a p u", "", "t a p u", "", "t a p u", ""] for n in range(len(patterns))}
+    forms = forms_of(words, "ABCDEF")
+    cognates = [
+        {"Form_ID": form["ID"], "Cognateset_ID": f"{form['Parameter_ID']}-{label}"}
+        for form, label in zip(forms, "".join(patterns))
+    ]
+    assert groups(placed(open_source(write_cldf(tmp_path, forms, cognates))).tree) > {
+        "AB",
+        "CD",
+        "EF",
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "rooted"),
+    [("(A:1,B:1.5,(C:1.2,D:0.9)97:4);", "AB"), ("[&U] ((A:9,B:1):1,(C:1,D:1):1);", "BCD")],
+)
+def test_an_unrooted_tree_is_rooted_by_its_lengths(tmp_path, text, rooted):
+    assert groups(placed(open_source(write_cldf(tmp_path)), text).tree) == {rooted, "CD", "ABCD"}
+
+
+def test_glottologs_trees_come_out_with_no_options(data):
+    for path in sorted((data / "trees").glob("*.nwk")):
+        source = open_source(data / "lexibank" / path.stem, use_config=False)
+        tree, gold = placed(source).tree, parse_trees(path.read_text("utf-8"), path.name)[0]
+        clades = [{n.label for n in node.walk() if not n.children} for node in gold.walk()]
+        known = clades[0] & set(tree.ids)
+        ours = [known.intersection(tree.ids[node : tree.end[node]]) for node in range(len(tree))]
+        assert all(clade & known in ours for clade in clades[1:] if clade & known), path.stem

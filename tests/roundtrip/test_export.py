@@ -130,10 +130,10 @@ def test_partial_cognates_survive():
     dataset = write_cldf("data", forms, cognates)
     sc.export(reconstructed(dataset), "out.tsv")
     entries = records("out.tsv")
-    assert [row["COGIDS"] for row in entries] == ["0 1", "1", "2 1 0", "1 2", "1", "2"]
+    assert [row["COGIDS"] for row in entries] == ["0 2", "2", "1 2 0", "2 1", "1", "2"]
     assert entries[2]["ALIGNMENT"] == "k u + t a + n i"
     assert judged(open_source("out.tsv")) == judged(open_source(dataset))
-    assert sc.to_lingpy(dataset)[3, "cogids"] == [2, 1, 0]
+    assert sc.to_lingpy(dataset)[3, "cogids"] == [1, 2, 0]
 
 
 def test_a_form_in_two_sets_gets_a_row_in_each():
@@ -170,7 +170,9 @@ def test_odd_text_is_no_formula_and_comes_back(folder, name):
     signed = {cell for cell in cells if cell.startswith(tuple("=+-@"))}
     assert signed == ({"-11.5"} if name == "out.csv" else {"-11.5", "-ka", "- a l a"})
     again = open_source(name)
-    assert again.forms.column("form")[:9] == odd and again.expert_alignments.widths.all()
+    assert (
+        again.table("FormTable").column("form")[:9] == odd and again.expert_alignments.widths.all()
+    )
     assert (again.wordlist.languages[0].name, again.wordlist.languages[0].latitude) == (
         "=A(1)",
         -11.5,

@@ -22,7 +22,7 @@ def register(parser: argparse.ArgumentParser) -> None:
         action="append",
         help="the proto-forms of this node, instead of the oldest of each set; may be repeated",
     )
-    parser.add_argument("--overwrite", action="store_true", help="replace files that exist")
+    cli.add_overwrite(parser)
 
 
 @cli.command

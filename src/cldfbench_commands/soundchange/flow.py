@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from lingpy_soundchange import cli
+from lingpy_soundchange.errors import SoundChangeError
 from lingpy_soundchange.flow.options import DIRECTIONS, METHODS, SKELETONS, STATES
 
 
@@ -39,14 +40,16 @@ def register(parser: argparse.ArgumentParser) -> None:
 
 @cli.command
 def run(args: argparse.Namespace) -> None:
-    from lingpy_soundchange.io.graphs import check_export, write_export
+    from lingpy_soundchange.io.output.side_files import check_side_file, sealed, write_side_files
     from lingpy_soundchange.workflow.flow import infer_flow
 
-    output = None if args.in_place else args.output
+    source = cli.open_dataset(args)
+    if args.dot and args.graphml and args.dot.resolve() == args.graphml.resolve():
+        raise SoundChangeError("Give --dot and --graphml two different files.")
     for path in filter(None, (args.graphml, args.dot)):
-        check_export(path, output)
+        check_side_file(path, source.input_files(), args.overwrite)
     result = infer_flow(
-        cli.open_dataset(args),
+        source,
         method=args.method,
         states=args.states,
         skeleton=args.skeleton,
@@ -57,6 +60,6 @@ def run(args: argparse.Namespace) -> None:
         seed=args.seed,
     )
     cli.finish(args, result)
-    for path, text in ((args.graphml, result.graphml), (args.dot, result.dot)):
-        if path:
-            write_export(path, text(), output)
+    graphs = ((args.graphml, result.graphml, "markup"), (args.dot, result.dot, "dot"))
+    files = {path: sealed(text(), syntax) for path, text, syntax in graphs if path}
+    write_side_files(files, source.input_files(), args.overwrite)

@@ -18,10 +18,13 @@ def register(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--figures", metavar="DIR", type=Path, help="also write the main figures here, as SVG"
     )
+    cli.add_overwrite(parser)
 
 
 @cli.command
 def run(args: argparse.Namespace) -> None:
     from lingpy_soundchange.workflow.report import write_report
 
-    print(write_report(cli.open_dataset(args), args.output, figures=args.figures).summary())
+    source = cli.open_dataset(args)
+    report = write_report(source, args.output, figures=args.figures, overwrite=args.overwrite)
+    print(report.summary())

@@ -23,6 +23,7 @@ def register(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--output", metavar="DIR", type=Path, default=Path(cli.DEFAULT_OUTPUT), help="the dataset"
     )
+    cli.add_overwrite(parser)
     parser.set_defaults(in_place=False)
 
 

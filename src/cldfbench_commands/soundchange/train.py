@@ -28,17 +28,20 @@ def register(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--rounds", type=cli.natural, default=2, help="rounds of EM")
     parser.add_argument("--steps", type=cli.natural, default=3000, help="batches per round")
     cli.add_seed(parser)
+    cli.add_overwrite(parser)
 
 
 @cli.command
 def run(args: argparse.Namespace) -> None:
+    from lingpy_soundchange.io.output.side_files import check_side_file
     from lingpy_soundchange.io.source import open_source
-    from lingpy_soundchange.io.write import check_file
-    from lingpy_soundchange.workflow.train import train
+    from lingpy_soundchange.workflow.train import is_model, train
 
-    check_file(args.output)
+    sources = [open_source(dataset, use_config=not args.no_config) for dataset in args.datasets]
+    inputs = [path for source in sources for path in source.input_files()]
+    check_side_file(args.output, inputs, args.overwrite, is_model)
     result = train(
-        [open_source(dataset, use_config=not args.no_config) for dataset in args.datasets],
+        sources,
         glottolog=args.glottolog_path,
         without=args.without or (),
         experts=not args.no_experts,
@@ -46,4 +49,5 @@ def run(args: argparse.Namespace) -> None:
         steps=args.steps,
         seed=args.seed,
     )
-    print(f"{result.summary()}\n\nWritten to {result.write(args.output)}")
+    written = result.write(args.output, overwrite=args.overwrite)
+    print(f"{result.summary()}\n\nWritten to {written}")

@@ -1,6 +1,7 @@
 """A forest of family trees over the languages of a wordlist."""
 
 import hashlib
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -17,6 +18,12 @@ class Clade:
     language: int = -1
     length: float = float("nan")
     name: str = ""
+    is_rooted: bool = True  # false for the top of a tree whose root is yet to be found
+
+    @property
+    def title(self) -> str:
+        """An exported tree has the IDs that we gave its unlabelled nodes; these are no names."""
+        return self.name or ("" if re.fullmatch("node-[0-9a-f]{6}", self.label) else self.label)
 
     def walk(self) -> list["Clade"]:
         """This node and all below it, each parent before its children."""
@@ -65,7 +72,7 @@ class Tree:
             ends[node] = (ends[below[0]][0], ends[below[-1]][1]) if below else (own_name, own_name)
         return cls(
             tuple(ids[node] for node in nodes),
-            tuple(node.name or node.label or "–".join(ends[node]) for node in nodes),
+            tuple(node.title or "–".join(ends[node]) for node in nodes),
             parent,
             np.array([node.language for node in nodes], np.int32),
             np.array([node.length for node in nodes], np.float64),

@@ -8,6 +8,7 @@ import numpy as np
 from ..data import Alignments, CognateSets, Ragged, Wordlist
 from ..notes import Notes
 from ..sounds import Resolver, encode
+from ..sounds.segments import is_boundary, is_unknown
 
 
 def read_alignments(
@@ -67,8 +68,12 @@ def written_alignments(wordlist: Wordlist, sets: CognateSets, alignments: Alignm
 def lay_out(wordlist: Wordlist, sets: CognateSets, alignments: Alignments) -> Layout:
     token = wordlist.token[sets.positions(wordlist).values].tolist()
     column, bounds = alignments.columns.tolist(), alignments.words.offsets.tolist()
-    whole = ((sets.start == 0) & (sets.stop == wordlist.sounds.lengths[sets.form])).tolist()
+    is_whole = sets.stop - sets.start == wordlist.sounds.lengths[sets.form]
+    whole = is_whole.tolist()
     written = [wordlist.segments[form] for form in sets.form.tolist()]
+    if not is_whole.all():  # among morphemes, a boundary at the edge of a word belongs to none
+        for member in np.flatnonzero(is_whole).tolist():
+            whole[member] = not any(map(is_boundary, (written[member][:1], written[member][-1:])))
     layout = Layout([], [], [], [])
     for index, width in enumerate(alignments.widths.tolist()):
         members = sets.members(index)
@@ -112,6 +117,10 @@ def lay_out_set(members: list[tuple], width: int) -> tuple[list[str], list[int],
             slots = range(previous_column + 1, width + 1)
             silent.append((member, slots, segments[previous_token + 1 :]))
 
+    for member, slots, segments in silent:  # a sound that counts as unknown keeps its column
+        if len(segments) < len(slots) and all(map(is_unknown, segments)):
+            placed[member] |= dict(zip(slots, segments))
+            segments.clear()
     votes = Counter(slot for _, slots, _ in silent for slot in slots)
     chosen = [max(slots, key=votes.__getitem__) for _, slots, _ in silent]
     room = [0] * (width + 1)

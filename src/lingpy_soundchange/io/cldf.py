@@ -1,4 +1,4 @@
-"""The files of a CLDF dataset: schema and dialect from pycldf, rows by a faster way."""
+"""The files of a CLDF dataset. pycldf reads the schema, and csvw each distinct cell."""
 
 import csv
 import io
@@ -6,6 +6,8 @@ import os
 import warnings
 import zipfile
 from dataclasses import dataclass
+from decimal import Decimal
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlparse
@@ -17,8 +19,11 @@ from ..errors import SoundChangeError
 from .text import RawTable, decode, fit_rows, parse_records
 
 TERMS = "http://cldf.clld.org/v1.0/terms.rdf#"
+# The standard fixes these separators, and `cldf validate` checks them.
+LISTS = {"segments": " ", "alignment": " ", "segmentSlice": " ", "source": ";"}
 GENERATED_BY = "prov:wasGeneratedBy"
 OUR_MARK = "lingpy_soundchange"
+READING = "soundchange:reading"  # the choices with which the dataset is to be read
 
 
 def load_metadata(path: Path) -> pycldf.Dataset:
@@ -70,6 +75,7 @@ class TableFile:
     records: list[list[str]]
     header: list[str]  # the very record of the file, where it has one
     table: RawTable  # its rows are records too
+    comments: list[list[str]]
 
     def content(self, records: list[list[str]]) -> bytes:
         content = table_bytes(records, self.dialect)
@@ -87,51 +93,67 @@ def table_bytes(records: Any, dialect: Dialect) -> bytes:
     return text.getvalue().encode(dialect.python_encoding)
 
 
+def cell_values(column: Any, cell: str) -> tuple[str, ...]:
+    """What csvw makes of a cell, as text. What it rejects stays as it is, to be judged by use."""
+    try:
+        value = column.read(cell)
+    except (ValueError, ArithmeticError):
+        return () if cell in column.inherit_null() else (cell,)
+    if isinstance(value, bool | Decimal | float):
+        return (str(value).lower(),)
+    if isinstance(value, list):
+        return tuple(str(each).strip() for each in value if each is not None)
+    return (
+        () if value is None else (value.strip() if isinstance(value, str) else cell or str(value),)
+    )
+
+
+def _is_plain(column: Any) -> bool:
+    """Whether a cell means just what it says, so that csvw need not see it."""
+    datatype = column.inherit("datatype")
+    return (
+        not column.inherit("default")
+        and set(column.inherit_null()) <= {""}
+        and column.inherit("separator") in (None, "", " ")
+        and not (datatype and datatype.format and datatype.base != "string")
+    )
+
+
 class CldfFiles:
     def __init__(self, metadata: Path) -> None:
         self.directory = metadata.parent.resolve()
         self.metadata = self.directory / metadata.name
         self.dataset = load_metadata(self.metadata)
+        self.description = self.metadata.read_bytes()
+        self.cached = cache(self.read)  # for those who leave the records as they are
+
+    def table(self, component_or_url: str) -> RawTable | None:
+        file = self.cached(component_or_url)
+        return file.table if file else None
+
+    def path_of(self, table: Any) -> Path:
+        return local_file(self.directory, table.url.string)
 
     def read(self, component_or_url: str) -> TableFile | None:
         table = self.dataset.get(component_or_url)
         if table is None:
             return None
-        path = local_file(self.directory, table.url.string)
-        dialect = table.dialect or self.dataset.tablegroup.dialect or Dialect()
-        encoding = dialect.python_encoding
-        encoding = "utf-8-sig" if encoding.lower() in ("utf-8", "utf8") else encoding
-        text = decode(_read_bytes(path), path.name, encoding)
-        records = parse_records(text, path.name, **dialect.as_python_formatting_parameters())
+        path = self.path_of(table)
+        return parse_table(table, self.dialect_of(table), path, _read_bytes(path))
 
-        comment = dialect.commentPrefix
-        numbers = [
-            number
-            for number, record in enumerate(records[dialect.skipRows :], dialect.skipRows)
-            if (record and record[0].strip()) or "".join(record).strip()
-            if not (comment and record[0].startswith(comment))
-        ]
-        columns = [column for column in table.tableSchema.columns if not column.virtual]
-        header = [""] * dialect.skipColumns + [column.header for column in columns]
-        if dialect.header and numbers:
-            header, numbers = records[numbers[0]], numbers[dialect.headerRowCount :]
-        by_name = RawTable(path.name, header, [])
-        positions, nulls = {}, {}
-        for column in columns:
-            title = column.titles.getfirst() if column.titles else column.header
-            at = by_name.position(column.header, str(title))
-            if at is None and (column.required or term_of(column) == "id"):
-                raise SoundChangeError(
-                    f"{path.name} lacks the column {column.header}. Its first row must be the "
-                    f"header, separated by {dialect.delimiter!r} as the metadata says."
-                )
-            if at is not None:
-                positions[term_of(column) or column.header] = positions[column.header] = at
-                nulls[at] = column.inherit_null()
-        fit_rows(records, numbers, len(header), path.name)
-        rows = [records[number] for number in numbers]
-        raw = RawTable(path.name, header, rows, positions, nulls)
-        return TableFile(path, dialect, records, header, raw)
+    def dialect_of(self, table: Any) -> Dialect:
+        return table.dialect or self.dataset.tablegroup.dialect or Dialect()
+
+    def media_urls(self) -> dict[str, str]:
+        """By ID. As in pycldf, a table without a column of URLs makes them from its IDs."""
+        media = self.table("MediaTable")
+        if media is None:
+            return {}
+        ids, template = media.required("id"), self.dataset.get(("MediaTable", "id"))
+        if media.position("downloadUrl") is not None or not (template and template.valueUrl):
+            return dict(zip(ids, media.optional("downloadUrl")))
+        rows = (dict(zip(media.header, row)) for row in media.rows)
+        return {key: template.valueUrl.expand(**row) for key, row in zip(ids, rows)}
 
     def media_file(self, url: str) -> Path | None:
         """The local file of a row of the MediaTable; None for remote and inline media."""
@@ -140,14 +162,68 @@ class CldfFiles:
             return None
         return local_file(self.directory, unquote(parsed.path).lstrip("/"))
 
-    def data_files(self) -> list[Path]:
-        """Every existing file that the metadata refers to."""
-        urls = [table.url.string for table in self.dataset.tables]
-        urls.append(self.dataset.properties.get("dc:source") or "sources.bib")
-        paths: list[Path | None] = [local_file(self.directory, str(url)) for url in urls]
-        media = self.read("MediaTable")
-        paths += map(self.media_file, media.table.optional("downloadUrl") if media else [])
-        return [path for path in paths if path and path.is_file()]
+    def data_files(self) -> dict[str, Path]:
+        """By their names within the folder, all existing files that the metadata refers to."""
+        bibliography = str(self.dataset.properties.get("dc:source") or "sources.bib")
+        paths: list[Path | None] = [local_file(self.directory, bibliography)]
+        paths += map(self.path_of, self.dataset.tables)
+        paths += map(self.media_file, self.media_urls().values())
+        return {self.name_of(path): path for path in paths if path and path.is_file()}
+
+    def name_of(self, path: Path) -> str:
+        return path.relative_to(self.directory).as_posix()
+
+
+def parse_table(table: Any, dialect: Dialect, path: Path, content: bytes) -> TableFile:
+    encoding = dialect.python_encoding
+    encoding = "utf-8-sig" if encoding.lower() in ("utf-8", "utf8") else encoding
+    text = decode(content, path.name, encoding)
+    records = parse_records(text, path.name, **dialect.as_python_formatting_parameters())
+    numbers = [
+        number
+        for number, record in enumerate(records[dialect.skipRows :], dialect.skipRows)
+        if (record and record[0].strip()) or "".join(record).strip()
+    ]
+    comments = []
+    if (sign := dialect.commentPrefix) and (
+        text.startswith(sign) or f"\n{sign}" in text or f'"{sign}' in text
+    ):
+        comments = [records[number] for number in numbers if records[number][0].startswith(sign)]
+        numbers = [number for number in numbers if not records[number][0].startswith(sign)]
+    schema = table.tableSchema
+    columns = [column for column in schema.columns if not column.virtual]
+    header = [""] * dialect.skipColumns + [column.header for column in columns]
+    if dialect.header and numbers:
+        header, numbers = records[numbers[0]], numbers[dialect.headerRowCount :]
+    fit_rows(records, numbers, len(header), path.name)
+    rows = [records[number] for number in numbers]
+    by_name = RawTable(path.name, header, [])
+    by_title = {
+        id(schema.get_column(title.strip())): at for at, title in enumerate(header) if title
+    }
+    positions, readers = {}, {}
+    for column in columns:
+        at = by_title.get(id(column), by_name.position(column.header))
+        if at is None and (column.required or term_of(column) == "id"):
+            raise SoundChangeError(
+                f"{path.name} lacks the column {column.header}. Its first row must be the "
+                f"header, separated by {dialect.delimiter!r} as the metadata says."
+            )
+        if at is not None:
+            positions[term_of(column) or column.header] = positions[column.header] = at
+            if not _is_plain(column):
+                readers[at] = partial(cell_values, column)
+    virtual = {
+        term_of(column): partial(_expanded, column.valueUrl, header)
+        for column in schema.columns
+        if column.virtual and column.valueUrl and term_of(column)
+    }
+    raw = RawTable(path.name, header, rows, positions, readers, virtual)
+    return TableFile(path, dialect, records, header, raw, comments)
+
+
+def _expanded(template: Any, header: list[str], row: list[str]) -> str:
+    return str(template.expand(**dict(zip(header, row))))
 
 
 def _read_bytes(path: Path) -> bytes:

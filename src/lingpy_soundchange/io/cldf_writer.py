@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 from typing import Any
 
+from .basis import DIGEST
 from .cldf import GENERATED_BY, load_metadata, local_file
 
 
@@ -45,6 +46,7 @@ def take_changes(writer: Any, metadata: Path, before: dict[str, bytes]) -> None:
         writer.objects[keys.get(url) or component or url] = list(table)
         position = urls.index(url) if url in urls else len(urls)
         del tables[position : position + 1]
+        table.common_props.pop(DIGEST, None)  # the writer spells the rows in its own way
         writer.cldf.add_component(table.asdict(omit_defaults=True))
         tables.insert(position, tables.pop())
     writer.cldf.properties[GENERATED_BY] = draft.properties.get(GENERATED_BY, [])

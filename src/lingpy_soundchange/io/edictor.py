@@ -7,8 +7,11 @@ from itertools import count, groupby
 from typing import NamedTuple
 
 from ..data import CognateSets, Language, Tree, Wordlist
+from ..notes import Notes
 from ..sounds.segments import is_boundary
-from . import lingpy_table
+from .marks import marked
+from .own_cells import DISPLACED, own_columns, says_the_same
+from .sheets.roles import NAMES, key_of
 from .source import Source
 from .stored import StoredForm, without_gaps
 from .text import RawTable
@@ -39,9 +42,11 @@ def edictor_table(
     alignments: Sequence[str],
     tree: Tree | None,
     protoforms: dict[str, list[StoredForm]],
+    *,
+    numbers_only: bool = False,
 ) -> RawTable:
-    """A form that belongs to two sets as a whole gets a row in each."""
-    writer = _Writer(source, sets)
+    """With `numbers_only`, a cognate cell such as `20?` makes way for a plain number."""
+    writer = _Writer(source, sets, numbers_only)
     earlier = source.forms.optional(NODE)
     in_tree = set(tree.language.tolist()) if tree else set()
     replaced = {
@@ -56,22 +61,34 @@ def edictor_table(
     if tree:
         rows += writer.proto_rows(tree, protoforms, replaced)
     _number(rows)
+    if writer.partial and "COGID" not in writer.own:
+        _add_sets_of_words(rows)
+    for row in rows if writer.partial else ():
+        row.setdefault("COGID", "0")
     filled = _ALWAYS | {writer.cognate_column}
     filled |= {name for row in rows for name, cell in row.items() if cell}
-    header = ["ID", *(name for name in (*_COLUMNS, *writer.extras) if name in filled)]
+    names = dict.fromkeys((*_COLUMNS, *writer.own, *writer.displaced.values()))
+    header = ["ID", *(name for name in names if name in filled)]
     return RawTable(source.name, header, [[row.get(name, "") for name in header] for row in rows])
 
 
 class _Writer:
-    def __init__(self, source: Source, sets: CognateSets) -> None:
+    def __init__(self, source: Source, sets: CognateSets, numbers_only: bool) -> None:
         self.source, self.wordlist, self.sets = source, source.wordlist, sets
+        self.own, self.numbers_only = own_columns(source.forms), numbers_only
+        self.displaced: dict[str, str] = {}  # where the user's cell goes if ours differs
+        self.renumbered = not all(map(_NUMBER.fullmatch, sets.ids))
+        self.numbers = [str(n + 1) for n in range(len(sets))] if self.renumbered else sets.ids
         self.partial = bool(
             (sets.stop - sets.start < self.wordlist.sounds.lengths[sets.form]).any()
         )
+        if any(" " in cell for cell in self.own.get("COGIDS", ())) and not self.partial:
+            self.partial = "COGID" not in self.own and not self.renumbered
+            if not self.partial:  # it would compete with COGID when the export is read
+                self.own[self._place_for("COGIDS")] = self.own.pop("COGIDS")
         self.cognate_column = "COGIDS" if self.partial else "COGID"
-        self.renumbered = not all(map(_NUMBER.fullmatch, sets.ids))
-        self.numbers = [str(n + 1) for n in range(len(sets))] if self.renumbered else sets.ids
-        self.languages = list(map(_language_cells, self.wordlist.languages))
+        as_named = source.reading.segmented and "DOCULECT_NAME" not in self.own
+        self.languages = [_language_cells(each, as_named) for each in self.wordlist.languages]
         names = Counter(concept.name for concept in self.wordlist.concepts)
         self.concepts = [
             {
@@ -80,27 +97,62 @@ class _Writer:
             }
             for each in self.wordlist.concepts
         ]
-        self.extras = _other_columns(source.forms, self.cognate_column)
+
+    def _place_for(self, name: str) -> str:
+        if name not in self.displaced:
+            self.displaced[name] = name + DISPLACED
+            while self.displaced[name] in self.own:
+                self.displaced[name] += DISPLACED
+        return self.displaced[name]
 
     def word_rows(self, alignments: Sequence[str], without: set[int]) -> Iterator[Row]:
+        """In the order of the dataset. A form in two sets as a whole gets a row in each."""
         wordlist, forms = self.wordlist, self.source.forms
         judgements = _judgements(wordlist, self.sets, alignments)
-        spellings, first_ids = forms.optional("form"), forms.optional("FORM_ID")
-        carried = self.extras | {NODE: forms.optional(NODE)}
-        for form, form_id in enumerate(wordlist.form_ids):
+        spellings, loans = forms.optional("form"), self._loan_cells()
+        for form in sorted(range(len(wordlist)), key=self.source.form_rows.__getitem__):
             if form in without:
                 continue
-            common = {name: cells[form] for name, cells in carried.items()}
-            common |= (
-                self.languages[wordlist.language[form]] | self.concepts[wordlist.concept[form]]
-            )
-            common |= {"ID": form_id, "FORM_ID": first_ids[form], "FORM": spellings[form]}
-            common["LOAN"] = "true" if wordlist.loan[form] else ""
+            form_id, tokens = wordlist.form_ids[form], wordlist.segments[form].split()
+            common = self.languages[wordlist.language[form]] | self.concepts[wordlist.concept[form]]
+            common |= {name: cells[form] for name, cells in self.own.items() if cells[form]}
             layers = self._layers(judgements.get(form, []))
-            if len(layers) > 1:
-                self.source.notes.count("Forms in several sets, given a row in each", form_id)
-            for layer in layers:
-                yield common | self._judged(form_id, wordlist.segments[form].split(), layer)
+            ours = [self._judged(form_id, tokens, layer) for layer in layers]
+            if self._stands(common.get(self.cognate_column, ""), judgements.get(form, [])):
+                as_written = {self.cognate_column: common[self.cognate_column]}
+                ours = [ours[0] | as_written | {"TOKENS": " ".join(tokens)}]
+            self.source.notes.count(
+                "Forms in several sets, given a row in each", form_id, len(ours) > 1
+            )
+            for cells in ours:
+                cells |= {"ID": form_id, "FORM": spellings[form], "LOAN": loans[form]}
+                yield self._merged(common, cells)
+
+    def _loan_cells(self) -> list[str]:
+        """Our own mark, for the loans that no column of the user's shows to a reader."""
+        title, loans = self.source.forms.title("Loan"), self.wordlist.loan.tolist()
+        if key_of(title) not in NAMES["loan"]:
+            return ["true" * loan for loan in loans]
+        shown = marked(self.source.forms.optional("Loan"), title, "loan", Notes())
+        if shown == loans:
+            return [""] * len(loans)
+        return [
+            "true" * (loan and not (mark and title.upper() == "LOAN"))
+            for loan, mark in zip(loans, shown)
+        ]
+
+    def _stands(self, cell: str, judgements: list[_Judgement]) -> bool:
+        number = r"-?\d+( -?\d+)*" if self.partial else r"-?\d+"
+        if not cell or self.renumbered or (self.numbers_only and not re.fullmatch(number, cell)):
+            return False
+        return says_the_same(cell, {self.sets.ids[each.set_index] for each in judgements})
+
+    def _merged(self, theirs: Row, ours: Row) -> Row:
+        row = theirs | {name: cell for name, cell in ours.items() if cell}
+        for name in sorted(ours.keys() & self.own.keys() & theirs.keys()):
+            if row[name] != theirs[name]:
+                row[self._place_for(name)] = theirs[name]
+        return row
 
     def _layers(self, judgements: list[_Judgement]) -> list[list[_Judgement]]:
         """The judgements of a form, in as few rows as it takes for none to overlap."""
@@ -165,7 +217,7 @@ class _Writer:
 
     def _doculects(self, tree: Tree, replaced: set[int]) -> list[str]:
         """Per node: the name that the last export gave it, else a new one."""
-        ids = [self.wordlist.languages[at].id for at in self.wordlist.language.tolist()]
+        ids = [self.languages[at]["DOCULECT"] for at in self.wordlist.language.tolist()]
         nodes = self.source.forms.optional(NODE)
         earlier = {nodes[form]: ids[form] for form in sorted(replaced)}
         taken, names = set(ids), []
@@ -206,10 +258,12 @@ def _unbroken(alignment: str) -> str:
     return " ".join("-" if is_boundary(cell) else cell for cell in alignment.split())
 
 
-def _language_cells(language: Language) -> Row:
+def _language_cells(language: Language, as_named: bool) -> Row:
+    """`as_named`: the dataset was a table, whose names the user expects back."""
+    doculect = language.name if as_named else language.id
     return {
-        "DOCULECT": language.id,
-        "DOCULECT_NAME": language.name if language.name != language.id else "",
+        "DOCULECT": doculect,
+        "DOCULECT_NAME": language.name if language.name != doculect else "",
         "IS_PROTO": "true" if language.is_proto else "false",
         "GLOTTOCODE": language.glottocode,
         "FAMILY": language.family,
@@ -218,28 +272,20 @@ def _language_cells(language: Language) -> Row:
     }
 
 
-def _other_columns(forms: RawTable, cognate_column: str) -> dict[str, list[str]]:
-    """The FormTable's further columns, but for those that a reader would take for ours."""
-    terms = "id", "languageReference", "parameterReference", "form", "segments"
-    used = {forms.position(term) for term in terms}
-    ours = {"ID", *_COLUMNS, *lingpy_table.MEANINGFUL}
-    found = {}
-    for at, title in enumerate(forms.header):
-        name = re.sub(r"\W+", "_", title.strip().upper()).strip("_")
-        if name in ("COGID", "COGIDS") and name != cognate_column:
-            name += "_IN_SOURCE"
-        if name and at not in used and name not in ours:
-            found[name] = [row[at].strip() for row in forms.rows]
-    return found
+def _add_sets_of_words(rows: list[Row]) -> None:
+    """Without COGID, EDICTOR takes any column that ends in ID for the cognates."""
+    numbers: dict[str, str] = {}
+    for row in rows:
+        judged = row["COGIDS"].strip("0 ")
+        row["COGID"] = numbers.setdefault(row["COGIDS"], str(len(numbers) + 1)) if judged else "0"
 
 
 def _number(rows: list[Row]) -> None:
     """LingPy and EDICTOR need a number per row. A form that has to change its ID keeps the old."""
-    usable = all(_NUMBER.fullmatch(row["ID"]) for row in rows if "ID" in row)
-    fresh = count(max((int(row.get("ID", 0)) for row in rows), default=0) + 1 if usable else 1)
-    seen = set()
+    numbers = [int(row["ID"]) for row in rows if _NUMBER.fullmatch(row.get("ID", ""))]
+    fresh, seen = count(max(numbers, default=0) + 1), set()
     for row in rows:
         given = row.get("ID", "")
-        if not (usable and given) or given in seen:
+        if not _NUMBER.fullmatch(given) or given in seen:
             row["ID"], row["FORM_ID"] = str(next(fresh)), row.get("FORM_ID") or given
         seen.add(given)

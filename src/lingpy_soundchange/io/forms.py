@@ -1,110 +1,178 @@
-"""The forms, languages and concepts of a CLDF dataset as a `Wordlist`."""
+"""The FormTable of a CLDF dataset as a `Wordlist`, in an order that its rows do not affect."""
 
-import math
-import re
 from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import repeat
 
 import numpy as np
 
-from ..data import Concept, Language, Wordlist
+from ..data import Language, Wordlist
 from ..errors import SoundChangeError
-from ..notes import Notes
 from ..sounds import Resolver
+from ..sounds.segments import is_boundary
+from ..sounds.transcription import is_word, running_text, variants
+from .cldf import CldfFiles
+from .languages import read_concepts, read_languages, starred_languages
+from .marks import marked
+from .reading import Reading
+from .segmentation import Segmenter, is_spaced, tidied
 from .tables import OUR_PREFIX
-from .text import RawTable, is_true
+from .text import RawTable
 
-_PROTO_NAME = re.compile(r"^\W*(pre[-_ ]?)?proto|^\*|\*$", re.IGNORECASE)
+_FORMS_ARE_SEGMENTS = 0.9  # the share of forms that must spell out their segments
 
 
-def read_wordlist(
-    forms: RawTable,
-    languages: RawTable | None,
-    concepts: RawTable | None,
-    borrowings: RawTable | None,
-    separator: str,
+@dataclass(frozen=True, eq=False)
+class Forms:
+    wordlist: Wordlist
+    rows: list[int]  # per form: its row in the FormTable
+
+
+def read_forms(
+    table: RawTable,
+    files: CldfFiles,
+    reading: Reading,
+    choose: Callable[[list[Language]], list[Language]],
+    segmenter: Segmenter,
     resolver: Resolver | None,
-    notes: Notes,
-) -> Wordlist:
-    if not len(forms):
-        raise SoundChangeError(f"{forms.name} holds no forms.")
-    form_ids = forms.required("id")
+) -> Forms:
+    """`choose` picks the languages to keep."""
+    notes = segmenter.notes
+    if not len(table):
+        raise SoundChangeError(f"{table.name} holds no forms.")
+    form_ids = table.required("id")
     if len(set(form_ids)) < len(form_ids):
         twice = Counter(form_ids).most_common(1)[0][0]
-        raise SoundChangeError(f"{forms.name} has the ID {twice!r} twice. IDs must be unique.")
-    language_ids, concept_ids = map(forms.required, ("languageReference", "parameterReference"))
-    segments = forms.optional("segments")
-    if separator.strip():
-        segments = [written.replace(separator, " ") for written in segments]
+        raise SoundChangeError(f"{table.name} has the ID {twice!r} twice. IDs must be unique.")
+    language_ids, concept_ids = (
+        _references(table, term, form_ids, segmenter)
+        for term in ("languageReference", "parameterReference")
+    )
+    starred = starred_languages(table, language_ids)
+    languages = read_languages(files.table("LanguageTable"), set(language_ids), starred)
+    languages = choose(languages)
+    concepts = read_concepts(files.table("ParameterTable"), set(concept_ids))
+    language = indices(language_ids, [each.id for each in languages])
+    concept = indices(concept_ids, [each.id for each in concepts])
 
-    spelled = forms.optional("value", "form")
-    starred = Counter(each for each, value in zip(language_ids, spelled) if value.startswith("*"))
-    sizes = Counter(language_ids)
-    reconstructed = {each for each, count in starred.items() if count > 0.8 * sizes[each]}
-    language_of = _languages(languages, reconstructed)
-    concept_of = _concepts(concepts)
-    for language_id in sizes:
-        if language_id not in language_of:
-            is_proto = language_id in reconstructed or bool(_PROTO_NAME.search(language_id))
-            language_of[language_id] = Language(language_id, language_id, is_proto=is_proto)
-    for concept_id in dict.fromkeys(concept_ids):
-        concept_of.setdefault(concept_id, Concept(concept_id, concept_id))
-
-    cells = forms.optional("Loan")
-    marks = {cell for cell in set(cells) if is_true(cell)}
-    loan = np.array([cell in marks for cell in cells])
-    if borrowings:
-        rows = zip(borrowings.optional("id"), borrowings.optional("targetFormReference"))
-        borrowed = {form_id for row_id, form_id in rows if not row_id.startswith(OUR_PREFIX)}
+    segments = tidied(table.optional("segments", joint=segment_joint(files, table)), notes)
+    _fill_segments(segments, table, language, languages, reading, segmenter)
+    loan = np.array(marked(table.optional("Loan"), table.title("Loan"), "loan", notes), bool)
+    if borrowed := borrowed_forms(files):
         loan |= [form_id in borrowed for form_id in form_ids]
-    return Wordlist.build(
-        list(language_of.values()),
-        list(concept_of.values()),
-        form_ids,
-        indices(language_ids, list(language_of)),
-        indices(concept_ids, list(concept_of)),
-        segments,
-        loan=loan,
+
+    rows = _canonical_order(language * len(concepts) + concept, language >= 0, segments, form_ids)
+    if not rows:
+        raise SoundChangeError("The languages that --only keeps have no forms.")
+    wordlist = Wordlist.build(
+        languages,
+        concepts,
+        list(map(form_ids.__getitem__, rows)),
+        language[rows],
+        concept[rows],
+        list(map(segments.__getitem__, rows)),
+        loan=loan[rows],
         resolver=resolver,
         notes=notes,
     )
+    return Forms(wordlist, rows)
 
 
-def indices(keys: list[str], among: list[str]) -> np.ndarray:
+def indices(keys: Sequence[str], among: Sequence[str]) -> np.ndarray:
     """Where each key stands in `among`; -1 if it is not there."""
-    index = {key: position for position, key in enumerate(among)}
-    return np.array([index.get(key, -1) for key in keys], np.int64)
+    index = dict(zip(among, range(len(among))))
+    return np.fromiter(map(index.get, keys, repeat(-1)), np.int64, len(keys))
 
 
-def _languages(table: RawTable | None, reconstructed: set[str]) -> dict[str, Language]:
-    if table is None:
-        return {}
-    columns = ("name", "glottocode", "Family", "latitude", "longitude", "Is_Proto")
-    found = {}
-    for key, name, code, family, latitude, longitude, flag in zip(
-        table.required("id"), *map(table.optional, columns)
-    ):
-        looks_proto = key in reconstructed or any(map(_PROTO_NAME.search, (key, name)))
-        is_proto = is_true(flag) if flag else looks_proto
-        place = _number(latitude), _number(longitude)
-        found[key] = Language(key, name or key, code, family, *place, is_proto)
-    return found
+def borrowed_forms(files: CldfFiles) -> set[str]:
+    """The targets of the authors' BorrowingTable."""
+    table = files.table("BorrowingTable")
+    rows = zip(table.optional("id"), table.optional("targetFormReference")) if table else ()
+    return {form_id for row_id, form_id in rows if not row_id.startswith(OUR_PREFIX)}
 
 
-def _concepts(table: RawTable | None) -> dict[str, Concept]:
-    if table is None:
-        return {}
-    rows = zip(
-        table.required("id"),
-        table.optional("name"),
-        table.optional("concepticonReference"),
-        table.optional("partOfSpeech", "Word_Class", "POS", "Ontological_Category"),
+def segment_joint(files: CldfFiles, table: RawTable) -> str:
+    """A column of segments may be declared as a list of morphemes."""
+    column = files.dataset.get(("FormTable", table.title("segments")))
+    separator = (column and column.inherit("separator")) or " "
+    return " + " if is_boundary(separator.strip()) else " "
+
+
+def _references(table: RawTable, term: str, form_ids: list[str], segmenter: Segmenter) -> list[str]:
+    """Of a list, the first."""
+    cells, kind = table.required(term, joint=None), term.removesuffix("Reference")
+    if not all(cells):
+        raise SoundChangeError(
+            f"{table.name}: the form {form_ids[cells.index('')]} has no {kind}. Fill in its "
+            f"{table.title(term)}."
+        )
+    if table.position(term) in table.readers:
+        several = [
+            key for key, one, all_ in zip(form_ids, cells, table.required(term)) if one != all_
+        ]
+        text = f"Forms with several values of {table.title(term)}, compared under the first"
+        segmenter.notes.count(text, "".join(several[:1]), len(several))
+    return cells
+
+
+def _fill_segments(
+    segments: list[str],
+    table: RawTable,
+    language: np.ndarray,
+    languages: Sequence[Language],
+    reading: Reading,
+    segmenter: Segmenter,
+) -> None:
+    """Segment what stands unspaced among the segments, and the forms that have none."""
+    names = {each.id: each.name for each in languages}
+
+    def fill(rows: list[int], texts: list[str], is_ipa: bool | None) -> None:
+        rows = [row for row in rows if language[row] >= 0 and is_word(texts[row])]
+        first = ["".join(variants(texts[row], segmented=False)[:1]) for row in rows]
+        ids = [languages[language[row]].id for row in rows]
+        for row, found in zip(rows, segmenter.segment(first, ids, is_ipa, names)):
+            segments[row] = found
+
+    unspaced = np.fromiter((" " not in written for written in segments), bool, len(segments))
+    empty = [row for row in np.flatnonzero(unspaced).tolist() if not segments[row]]
+    has_own = len(empty) < len(segments)
+    if not reading.segmented:
+        share = np.bincount(language + 1, unspaced) / np.maximum(np.bincount(language + 1), 1)
+        suspects: dict[int, list[int]] = {}
+        for row in np.flatnonzero(share[language + 1] > 0.5).tolist():
+            suspects.setdefault(language[row], []).extend([row] * bool(segments[row]))
+        for rows in suspects.values():
+            if rows and not is_spaced([segments[row] for row in rows]):
+                fill(rows, segments, True if reading.columns.get("segments") else None)
+    if not empty or (reading.segmented and not reading.profile):
+        return
+    spelled = table.optional("form")  # where it only repeats the ID, there is no word
+    spelled = [form * (form != key) for form, key in zip(spelled, table.required("id"))]
+    if reading.profile or not has_own or _spell_their_segments(spelled, segments):
+        fill(empty, spelled, None)
+    else:
+        segmenter.notes.say("The forms are in a spelling; those without segments need a --profile")
+
+
+def _spell_their_segments(forms: list[str], segments: list[str]) -> bool:
+    pairs = sorted(pair for pair in zip(segments, forms) if pair[0])
+    pairs = pairs[:: len(pairs) // 500 + 1]
+    plain = str.maketrans("", "", " +-_ˈˌ.")
+    same = sum(a.translate(plain) == running_text(b).translate(plain) for a, b in pairs)
+    return same >= _FORMS_ARE_SEGMENTS * len(pairs)
+
+
+def _canonical_order(
+    slot: np.ndarray, keep: np.ndarray, segments: list[str], form_ids: list[str]
+) -> list[int]:
+    """By language and concept, and synonyms by their segments."""
+    order = np.flatnonzero(keep)[np.argsort(slot[keep], kind="stable")]
+    same = np.diff(slot[order]) == 0
+    tied = np.flatnonzero(np.append(same, False) | np.append(False, same)) if len(order) else order
+    rows = order[tied].tolist()
+    keys = zip(
+        slot[rows].tolist(), *(map(each.__getitem__, rows) for each in (segments, form_ids)), rows
     )
-    return {key: Concept(key, name or key, *rest) for key, name, *rest in rows}
-
-
-def _number(cell: str) -> float | None:
-    try:
-        number = float(cell.replace(",", "."))
-    except ValueError:
-        return None
-    return number if math.isfinite(number) else None
+    order[tied] = [key[-1] for key in sorted(keys)]
+    return list(order.tolist())

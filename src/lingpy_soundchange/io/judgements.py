@@ -2,16 +2,25 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
+from itertools import combinations
+from statistics import fmean
 
 import numpy as np
 
 from ..data import CognateSets, Wordlist
 from ..notes import Notes
+from .cognate_cells import judgements_in, listed_ids, name_morphemes, without_doubt
 from .forms import indices
-from .slices import UNMATCHED_MORPHEMES, covered_sounds, morpheme_counts
-from .text import RawTable, is_true
+from .marks import marked
+from .slices import covered_sounds
+from .text import RawTable
 
+SLICES = ("segmentSlice", "Segment_Slice")
+WHOLE_IN_FORMS, PARTIAL_IN_FORMS = ("cognatesetReference", "Cognacy"), ("Partial_Cognacy",)
+_DOUBTFUL = "Doubtful judgements, taken as they stand"
 # Empty, 0, NA, ? or a negative Starling number, alone or after a prefix such as the concept;
 # or what spreadsheets and data frames write for a missing value.
 _NO_JUDGEMENT = re.compile(r"^(0|\?|-\d+|NA|NaN|[nN]/[aA]|#N/A|#[A-Z/0]+[!?]|)$|-(NA|\?|-\d+|)$")
@@ -19,119 +28,161 @@ _WIDE_SHARE = 0.4  # no etymon means this share of all concepts
 
 
 @dataclass(frozen=True)
-class _Rows:
+class Judged:
+    """Judgements as they are written, before any is left out."""
+
     set_ids: list[str]
-    form: np.ndarray
+    form: np.ndarray  # -1 for a form that is not in the wordlist
     slices: list[str]
-    count_segments: bool  # the schema declares that slices count segments
-    from_table: bool
+    unit: str  # of the slices, if it is certain
+    row: np.ndarray  # in the CognateTable, or -1
+    column: str
 
 
 def read_judgements(
-    wordlist: Wordlist, forms: RawTable, table: RawTable | None, lists_sets: bool, notes: Notes
+    rows: Judged, wordlist: Wordlist, spellings: Sequence[str], lists_sets: bool, notes: Notes
 ) -> CognateSets | None:
     """`lists_sets` says that a CognatesetTable vouches for each ID being one set."""
-    rows = _from_table(wordlist, table, notes) if table else _from_forms(wordlist, forms, notes)
-    keep = _real_judgements(rows, wordlist, notes)
-    start, stop, found = covered_sounds(
-        wordlist, rows.form, rows.slices, rows.count_segments, notes
-    )
+    set_ids, form = rows.set_ids, rows.form
+    keep = _real_judgements(set_ids, form, wordlist, spellings, notes)
+    start, stop, found = covered_sounds(wordlist, form, rows.slices, rows.unit, notes)
     keep &= found
-    set_ids = rows.set_ids
     if not (lists_sets or any(rows.slices)):
-        set_ids = _per_concept_if_reused(set_ids, rows.form, keep, wordlist, notes)
-    ids = list(dict.fromkeys(set_ids))
+        set_ids = _per_concept_if_reused(set_ids, form, keep, wordlist, notes)
+    ids = sorted(set(set_ids), key=_as_people_sort)
     set_index = indices(set_ids, ids)
 
     kept = np.flatnonzero(keep)
-    _, first = np.unique(set_index[kept] * len(wordlist) + rows.form[kept], return_index=True)
-    if repeats := sorted(set(kept.tolist()) - set(kept[first].tolist())):
-        example = f"{wordlist.form_ids[rows.form[repeats[0]]]} in {set_ids[repeats[0]]}"
+    keys = (set_index[kept] * len(wordlist) + form[kept]) * (start.max(initial=0) + 1) + start[kept]
+    first = np.unique(keys, return_index=True)[1]
+    if len(repeats := np.delete(kept, first)):
+        example = f"{wordlist.form_ids[form[repeats[0]]]} in {set_ids[repeats[0]]}"
         notes.count("Forms listed twice in a set, counted once", example, len(repeats))
-    kept = np.sort(kept[first])
-    if not len(kept):
-        return None
-    row = kept if rows.from_table else np.full(len(kept), -1)
-    return CognateSets.from_members(
-        ids, set_index[kept], rows.form[kept], start[kept], stop[kept], row
-    )
+    members = (each[kept[first]] for each in (set_index, form, start, stop, rows.row))
+    return CognateSets.from_members(ids, *members) if len(kept) else None
 
 
-def _from_table(wordlist: Wordlist, table: RawTable, notes: Notes) -> _Rows:
-    form_ids = table.required("formReference")
-    form = indices(form_ids, list(wordlist.form_ids))
+def is_placeholder(set_id: str) -> bool:
+    return bool(_NO_JUDGEMENT.search(set_id))
+
+
+def _as_people_sort(set_id: str) -> tuple[str, int, str]:
+    stem = set_id.rstrip("0123456789")
+    return stem, len(set_id), set_id
+
+
+def in_table(
+    table: RawTable, wordlist: Wordlist, all_forms: RawTable, by_morpheme: bool, notes: Notes
+) -> Judged:
+    """`by_morpheme`: the segments are declared as a list of morphemes, which slices then count."""
+    form_ids, set_ids = table.required("formReference"), table.required("cognatesetReference")
+    row = np.arange(len(table))
+    slices = table.optional(*SLICES)
+    slices = slices if any(slices) else table.optional("Morpheme_Index")
+    doubts = marked(table.optional("Doubt"), "Doubt", "", notes)
+    if any(doubts):
+        notes.count(_DOUBTFUL, form_ids[doubts.index(True)], sum(doubts))
+    if table.position("cognatesetReference") in table.readers:
+        lists = [cell.split("\n") for cell in table.required("cognatesetReference", joint="\n")]
+        row, set_ids = np.repeat(row, list(map(len, lists))), [n for ids in lists for n in ids]
+        form_ids, slices = ([cells[at] for at in row.tolist()] for cells in (form_ids, slices))
+    form = indices(form_ids, wordlist.form_ids)
     if (form < 0).any():
-        example = form_ids[form.argmin()]
-        notes.count("Judgements left out, of forms that do not exist", example, (form < 0).sum())
-    cells = table.optional("Doubt")
-    marks = {cell for cell in set(cells) if is_true(cell)}
-    if doubtful := [form_id for form_id, cell in zip(form_ids, cells) if cell in marks]:
-        notes.count("Doubtful judgements, taken as they stand", doubtful[0], len(doubtful))
-    slices = table.optional("segmentSlice", "Segment_Slice")
-    if not any(slices):
-        slices = table.optional("Morpheme_Index")
-    declared = "segmentSlice" in table.positions and any(table.optional("segmentSlice"))
-    return _Rows(table.required("cognatesetReference"), form, slices, declared, True)
+        absent = set(form_ids) - set(all_forms.required("id"))
+        count = sum(map(absent.__contains__, form_ids))
+        notes.count(
+            "Judgements left out, of forms that do not exist", min(absent, default=""), count
+        )
+    column = f"{table.title('cognatesetReference')} of {table.name}"
+    return Judged(set_ids, form, slices, "morphemes" if by_morpheme else "", row, column)
 
 
-def _from_forms(wordlist: Wordlist, forms: RawTable, notes: Notes) -> _Rows:
+def in_forms(forms: RawTable, wordlist: Wordlist, notes: Notes) -> Judged:
     whole, partial = (
-        [re.findall(r"[^\s,;]+", cell) for cell in forms.optional(*names)]
-        for names in (("cognatesetReference", "Cognacy"), ("Partial_Cognacy",))
+        [listed_ids(cell, words=True) if cell else [] for cell in forms.optional(*names)]
+        for names in (WHOLE_IN_FORMS, PARTIAL_IN_FORMS)
     )
-    morphemes = morpheme_counts(wordlist).tolist()
     by_morpheme = sum(map(bool, partial)) > sum(map(bool, whole))
-    listed = partial if by_morpheme else whole
-    fits = [len(ids) == count for ids, count in zip(listed, morphemes) if len(ids) > 1]
-    by_morpheme |= sum(fits) > len(fits) / 2
-    set_ids, form, slices = [], [], []
-    for index, ids in enumerate(listed):
-        partial_here = by_morpheme and len(ids) > 1  # a single ID stands for the whole form
-        if partial_here and len(ids) != morphemes[index]:
-            notes.count(UNMATCHED_MORPHEMES, wordlist.form_ids[index])
-            continue
-        set_ids += ids
-        form += [index] * len(ids)
-        slices += [str(at) if partial_here else "" for at in range(1, len(ids) + 1)]
-    return _Rows(set_ids, np.array(form, np.int64), slices, False, False)
+    listed, names = (partial, PARTIAL_IN_FORMS) if by_morpheme else (whole, WHOLE_IN_FORMS)
+    by_morpheme = by_morpheme or name_morphemes(listed, wordlist.segments)
+    found = list(judgements_in(listed, wordlist.segments, by_morpheme, wordlist.form_ids, notes))
+    form = np.array([each.form for each in found], np.int64)
+    set_ids, spans = [without_doubt(each.set_id) for each in found], [each.span for each in found]
+    if doubtful := [each.form for each, plain in zip(found, set_ids) if each.set_id != plain]:
+        notes.count(_DOUBTFUL, wordlist.form_ids[doubtful[0]], len(doubtful))
+    return Judged(set_ids, form, spans, "segments", np.full(len(form), -1), forms.title(*names))
 
 
-def _real_judgements(rows: _Rows, wordlist: Wordlist, notes: Notes) -> np.ndarray:
-    ids = set(rows.set_ids)
-    placeholders = set(filter(_NO_JUDGEMENT.search, ids))
+def _real_judgements(
+    set_ids: list[str], form: np.ndarray, wordlist: Wordlist, spellings: Sequence[str], notes: Notes
+) -> np.ndarray:
+    ids = set(set_ids)
+    placeholders = set(filter(is_placeholder, ids))
     zeros = {set_id for set_id in ids if set_id.endswith("-0")}
-    if len(zeros) < 0.9 * len(np.unique(wordlist.concept)):  # else numbering starts from 0
+    if zeros and not _are_sets(zeros, ids - placeholders, set_ids, form, wordlist, spellings):
         placeholders |= zeros
-    keep = np.array([set_id not in placeholders for set_id in rows.set_ids], bool)
-    if not keep.all():
-        example = repr(rows.set_ids[keep.argmin()])
-        notes.count("Set IDs read as no judgement or a loan", example, (~keep).sum())
-    return keep & (rows.form >= 0)
+    keep = form >= 0
+    if placeholders:
+        dropped = keep & np.fromiter(map(placeholders.__contains__, set_ids), bool, len(set_ids))
+        example = repr(set_ids[dropped.argmax()])
+        notes.count("Set IDs read as no judgement or a loan", example, dropped.sum())
+        keep &= ~dropped
+    return keep
+
+
+def _are_sets(
+    zeros: set[str],
+    real: set[str],
+    set_ids: list[str],
+    form: np.ndarray,
+    wordlist: Wordlist,
+    spellings: Sequence[str],
+) -> bool:
+    """Whether the words under IDs in -0 are as alike as cognates, or only as alike as strangers."""
+    members: dict[str, list[tuple[int, int]]] = defaultdict(list)
+    for set_id, index in zip(set_ids, form.tolist()):
+        if index >= 0 and set_id in real:
+            members[set_id].append((wordlist.concept[index], index))
+
+    def likeness(groups: list[list[int]]) -> list[float]:
+        means = []
+        for group in groups[:: len(groups) // 200 + 1]:
+            chosen = group[:: len(group) // 6 + 1]
+            words = [wordlist.segments[at].split() or list(spellings[at][:50]) for at in chosen]
+            ratios = [SequenceMatcher(None, *pair).ratio() for pair in combinations(words, 2)]
+            means += [fmean(ratios)] if ratios else []
+        return means
+
+    listed = {key: [index for _, index in sorted(members[key])] for key in sorted(members)}
+    theirs = likeness([own for key, own in listed.items() if key in zeros])
+    others = likeness([own for key, own in listed.items() if key not in zeros])
+    firsts = [own[0] for own in listed.values()]
+    chance = fmean(likeness([firsts[at : at + 2] for at in range(len(firsts))]) or [0])
+    return not theirs or fmean(theirs) > (chance + fmean(others or [0.6])) / 2
 
 
 def _per_concept_if_reused(
     set_ids: list[str], form: np.ndarray, keep: np.ndarray, wordlist: Wordlist, notes: Notes
 ) -> list[str]:
     """Split the sets by concept where the dataset numbers them anew under each concept."""
-    concept = wordlist.concept[form].tolist()
-    concepts_of: dict[str, set[int]] = defaultdict(set)
-    for row in np.flatnonzero(keep).tolist():
-        concepts_of[set_ids[row]].add(concept[row])
-    widest = max(concepts_of, key=lambda set_id: len(concepts_of[set_id]), default="")
-    if len(concepts_of[widest]) < max(2, _WIDE_SHARE * len(set(concept))):
+    ids, concept = sorted(set(set_ids)), wordlist.concept[form]
+    pairs = np.unique((indices(set_ids, ids) * len(wordlist.concepts) + concept)[keep])
+    breadth = np.bincount(pairs // len(wordlist.concepts), minlength=1)
+    if breadth.max() < max(2, _WIDE_SHARE * len(np.unique(concept))):
         return set_ids
+    widest = ids[breadth.argmax()]
     # In a short list one etymon can be that wide, but then its forms look alike.
     onsets: dict[int, dict[int, bytes]] = defaultdict(dict)
-    for index in form[np.array(set_ids) == widest]:
+    for index in np.sort(form[keep & (np.array(set_ids) == widest)]):
         onsets[wordlist.language[index]][wordlist.concept[index]] = wordlist.sounds[index][
             :2
         ].tobytes()
     alike = [len(set(each.values())) == 1 for each in onsets.values() if len(each) > 1]
     if wordlist.sounds.lengths.any() and sum(alike) >= len(alike) / 2:
         return set_ids
-    reused = {set_id for set_id, concepts in concepts_of.items() if len(concepts) > 1}
+    reused = {ids[at] for at in np.flatnonzero(breadth > 1).tolist()}
     notes.count("Set IDs reused under many concepts, read as CONCEPT-ID", widest, len(reused))
     return [
         f"{wordlist.concepts[index].id}-{set_id}" if set_id in reused else set_id
-        for set_id, index in zip(set_ids, concept)
+        for set_id, index in zip(set_ids, concept.tolist())
     ]

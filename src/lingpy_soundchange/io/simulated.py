@@ -7,7 +7,7 @@ from csvw.dsv_dialects import Dialect
 from ..simulation.scenario import Scenario
 from ..simulation.truth import lect_id
 from .cldf import load_metadata, table_bytes
-from .lingpy_table import write_components
+from .components import write_components
 from .newick_text import to_newick
 from .tables import Column, Table
 

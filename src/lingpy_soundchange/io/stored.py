@@ -3,10 +3,12 @@
 import json
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from ..data import Tree
-from .cldf import GENERATED_BY, OUR_MARK, made_by
+from ..phylogeny.assembly import pruned
+from .cldf import GENERATED_BY, OUR_MARK
 from .source import Source
 from .trees import from_earlier_run
 
@@ -24,10 +26,9 @@ class StoredForm(NamedTuple):
 
 
 def our_rows(source: Source, url: str, *columns: str) -> Iterator[tuple[str, ...]]:
-    """No rows where the table is missing, or is the authors' and only shares the name."""
-    described = source.files.dataset.get(url)
-    table = source.table(url) if described is not None and made_by(described) else None
-    return zip(*map(table.optional, columns)) if table else iter(())
+    """The cells as written. None where the table is missing, stale, or the authors' namesake."""
+    table = source.current(url)
+    return zip(*map(replace(table, readers={}).optional, columns)) if table else iter(())
 
 
 def number(cell: str) -> float:
@@ -44,13 +45,21 @@ def without_gaps(alignment: str) -> str:
 
 def stored_tree(source: Source) -> tuple[Tree | None, str]:
     """The tree in nodes.csv, and where it came from."""
-    roots, origin = from_earlier_run(source)
+    roots, origin = from_earlier_run(source.files) if source.current("nodes.csv") else ([], "")
     index = {language.id: at for at, language in enumerate(source.wordlist.languages)}
     attested = {row[0]: row[1] for row in our_rows(source, "nodes.csv", "ID", "Language_ID")}
     for root in roots:
         for clade in root.walk():
             clade.language = index.get(attested[clade.label], -1)
+    roots = pruned(roots, None) if source.reading.only else roots
     return Tree.from_clades(roots) if roots else None, origin
+
+
+def stored_ancestors(source: Source) -> dict[str, str]:
+    """The node of each language that nodes.csv has as a known ancestor."""
+    rows = list(our_rows(source, "nodes.csv", "ID", "Parent_ID", "Language_ID"))
+    inner = {parent for _, parent, _ in rows}
+    return {language: node for node, _, language in rows if language and node in inner}
 
 
 def stored_protoforms(source: Source, tree: Tree) -> dict[str, list[StoredForm]]:

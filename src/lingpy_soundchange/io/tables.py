@@ -40,3 +40,5 @@ class Table:
     component: str = ""
     mode: Literal["own", "append", "replace", "fill"] = "own"
     source: str = ""  # where the content comes from, for the metadata
+    basis: Sequence[str] = ("words", "sets", "tree")  # a change to one of these makes it stale
+    restates_sets: bool = False  # a CognateTable with the judgements that the FormTable had

@@ -4,17 +4,19 @@ import csv
 import gc
 import io
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from operator import itemgetter
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from ..errors import SoundChangeError
 from ..limits import MAX_CELL_CHARACTERS
+from ..notes import Notes
 
-_HEADER_WITHIN_LINES = 1000  # EDICTOR puts its settings above the header
+SEPARATORS = "\t,;|"
 # Spreadsheets quote a cell that holds a line break. It holds no tab, unlike two stray marks.
 _QUOTED_CELL = re.compile(r'(?<![^\t\n])"(?:[^"\t]|"")*+"(?![^\t\n])')
 
@@ -25,7 +27,9 @@ class RawTable:
     header: list[str]
     rows: list[list[str]]  # as long as the header
     positions: Mapping[str, int] = field(default_factory=dict)  # of CLDF terms and schema names
-    nulls: Mapping[int, Sequence[str]] = field(default_factory=dict)
+    # For the columns whose schema says more than that they are text: the values of a cell.
+    readers: Mapping[int, Callable[[str], tuple[str, ...]]] = field(default_factory=dict)
+    virtual: Mapping[str, Callable[[list[str]], str]] = field(default_factory=dict)  # from a row
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -35,32 +39,41 @@ class RawTable:
         names = [name.strip().casefold() for name in self.header]
         for key in keys:
             if key in self.positions:
-                return self.positions[key]
+                return self.positions[key] if self.positions[key] >= 0 else None
             if key.casefold() in names:
                 return names.index(key.casefold())
         return None
 
-    def column(self, *keys: str) -> list[str] | None:
-        """The cells without padding; a null cell is empty."""
+    def title(self, *keys: str) -> str:
+        at = self.position(*keys)
+        return "" if at is None else self.header[at].strip()
+
+    def column(self, *keys: str, joint: str | None = " ") -> list[str] | None:
+        """The cells without padding. `joint` goes between the values of a list; with None, the
+        first stands for all."""
         at = self.position(*keys)
         if at is None:
-            return None
-        cells = [row[at].strip() for row in self.rows]
-        nulls = set(self.nulls.get(at, ())) - {""}
-        return ["" if cell in nulls else cell for cell in cells] if nulls else cells
+            return list(map(self.virtual[keys[0]], self.rows)) if keys[0] in self.virtual else None
+        cells = list(map(str.strip, map(itemgetter(at), self.rows)))
+        if read := self.readers.get(at):
+            meaning = {
+                cell: "".join(read(cell)[:1]) if joint is None else joint.join(read(cell))
+                for cell in set(cells)
+            }
+            return list(map(meaning.__getitem__, cells))
+        return cells
 
-    def optional(self, *keys: str) -> list[str]:
-        return self.column(*keys) or [""] * len(self)
+    def optional(self, *keys: str, joint: str | None = " ") -> list[str]:
+        return self.column(*keys, joint=joint) or [""] * len(self)
 
-    def required(self, *keys: str) -> list[str]:
-        cells = self.column(*keys)
+    def required(self, *keys: str, joint: str | None = " ") -> list[str]:
+        cells = self.column(*keys, joint=joint)
         if cells is None:
             raise SoundChangeError(f"{self.name} has no column for {keys[0]}. Please add one.")
         return cells
 
-
-def is_true(cell: str) -> bool:
-    return cell.casefold() in ("true", "yes", "1", "t", "y")
+    def take(self, numbers: Sequence[int]) -> "RawTable":
+        return replace(self, rows=list(map(self.rows.__getitem__, numbers)))
 
 
 def decode(content: bytes, name: str, encoding: str = "utf-8-sig") -> str:
@@ -78,6 +91,10 @@ def read_text(path: str | PathLike[str]) -> str:
         return decode(Path(path).read_bytes(), str(path))
     except OSError as error:
         raise SoundChangeError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def read_lines(path: str | PathLike[str]) -> list[str]:
+    return io.StringIO(read_text(path), newline=None).read().split("\n")
 
 
 @contextmanager
@@ -117,58 +134,84 @@ def fit_rows(records: list[list[str]], numbers: Sequence[int], width: int, name:
             record[:] = (record + [""] * width)[:width]
 
 
+def header_cells(line: str, separator: str) -> list[str]:
+    return [cell.strip().strip('"').strip() for cell in line.split(separator)]
+
+
+def find_header(lines: list[str], fits: Callable[[list[str]], bool]) -> tuple[int, str] | None:
+    """The number of the first line whose cells fit, and its separator."""
+    for number, line in enumerate(lines):
+        present = [separator for separator in SEPARATORS if separator in line] or ["\t"]
+        for separator in sorted(present, key=line.count, reverse=True):
+            if fits(header_cells(line, separator)):
+                return number, separator
+    return None
+
+
+def split_lines(lines: list[str], top: int, separator: str, name: str) -> list[list[str]]:
+    """The records from line `top` on. Those above it are empty, to keep the numbers of the rows."""
+    body = "\n" * top + "\n".join(lines[top:])
+    if separator != "\t":
+        return parse_records(body, name, delimiter=separator, skipinitialspace=True, strict=True)
+    # LingPy never quotes, so a lone quotation mark must not swallow rows.
+    rows = _QUOTED_CELL.sub(lambda cell: cell[0].replace("\n", "\r"), body).split("\n")
+    with _bulk_reading():
+        return [
+            list(map(_unquote, row.split("\t"))) if '"' in row else row.split("\t") for row in rows
+        ]
+
+
+def table_below(records: list[list[str]], top: int, name: str, notes: Notes) -> RawTable:
+    """The table whose header is record `top`, without empty rows, comments and repeated headers."""
+    header = [cell.strip() for cell in records[top]]
+    header[0] = header[0].removeprefix("#").strip() or ("ID" if header[0] else "")
+    numbers = []
+    for number, record in enumerate(records[top + 1 :], top + 1):
+        if not "".join(record).strip() or record == records[top]:
+            continue
+        first = record[0].strip()
+        filled = first.startswith("#") and sum(map(bool, map(str.strip, record)))
+        # In "#1 hand" the sign numbers a concept. Before an ID, it puts the row out of use.
+        if not filled or (filled > 1 and re.match(r"#\d+\W+\w", first)):
+            numbers.append(number)
+        elif filled > 1 and not first.startswith("#@"):
+            notes.count("Rows left out, as they start with #", " ".join(record)[:40].strip())
+    fit_rows(records, numbers, len(header), name)
+    return RawTable(name, header, [records[number] for number in numbers])
+
+
+def refuse_twin_columns(name: str, header: Sequence[str]) -> None:
+    seen = set()
+    for title in filter(None, header):
+        if title.casefold() in seen:
+            raise SoundChangeError(f"{name} has two columns called {title.upper()}. Rename one.")
+        seen.add(title.casefold())
+
+
 def read_delimited(
     path: str | PathLike[str], required: Sequence[str | Sequence[str]] = ()
 ) -> RawTable:
     """A table separated by tabs, commas or semicolons, whose header has the `required` columns.
 
-    An entry of `required` may list several names for one column. Lines above the header, empty
-    rows, comments (`#`) and repeats of the header are passed over.
+    An entry of `required` may list several names for one column. Lines above the header are
+    passed over.
     """
-    text, name = read_text(path), Path(path).name
+    lines, name = read_lines(path), Path(path).name
     wanted = [[names] if isinstance(names, str) else list(names) for names in required]
-    lines = io.StringIO(text, newline=None).read().split("\n")
-    found = _find_header(lines[:_HEADER_WITHIN_LINES], wanted)
-    if found is None:
+
+    def fits(cells: list[str]) -> bool:
+        titles = {cell.casefold() for cell in cells}
+        found = all(titles & {name.casefold() for name in names} for names in wanted)
+        return found and any(cells) and not cells[0].startswith("#")
+
+    if (found := find_header(lines, fits)) is None:
         raise SoundChangeError(
             f"{name} has no header row with the columns {', '.join(n[0] for n in wanted)}, "
             "separated by tabs, commas or semicolons, in UTF-8."
         )
-    top, separator = found
-    if separator == "\t":  # LingPy never quotes, so a lone quotation mark must not swallow rows
-        joined = _QUOTED_CELL.sub(lambda cell: cell[0].replace("\n", "\r"), "\n".join(lines[top:]))
-        rows = [*lines[:top], *joined.split("\n")]
-        records = [[_unquote(cell) for cell in row.split("\t")] for row in rows]
-    else:
-        body = "\n" * top + "\n".join(lines[top:])
-        records = parse_records(body, name, delimiter=separator, skipinitialspace=True, strict=True)
-    header = [cell.strip() for cell in records[top]]
-    named = [cell.casefold() for cell in header if cell]
-    if len(set(named)) < len(named):
-        twice = next(cell for cell in named if named.count(cell) > 1)
-        raise SoundChangeError(f"{name} has two columns called {twice.upper()}. Rename one.")
-    numbers = [
-        number
-        for number, record in enumerate(records[top + 1 :], top + 1)
-        if "".join(record).strip() and not _is_comment(record) and record != records[top]
-    ]
-    fit_rows(records, numbers, len(header), name)
-    return RawTable(name, header, [records[number] for number in numbers])
-
-
-def _is_comment(record: list[str]) -> bool:
-    return record[0].lstrip().startswith("#")
-
-
-def _find_header(lines: list[str], wanted: list[list[str]]) -> tuple[int, str] | None:
-    for number, line in enumerate(lines):
-        if not line.strip() or _is_comment([line]):
-            continue
-        for separator in sorted("\t,;", key=line.count, reverse=True):
-            cells = {cell.strip(' "\xa0').casefold() for cell in line.split(separator)}
-            if all(cells & {name.casefold() for name in names} for names in wanted):
-                return number, separator
-    return None
+    table = table_below(split_lines(lines, *found, name), found[0], name, Notes())
+    refuse_twin_columns(name, table.header)
+    return table
 
 
 def _unquote(cell: str) -> str:

@@ -1,6 +1,7 @@
 """A tree as nodes.csv and as rows of the TreeTable."""
 
 import base64
+from collections.abc import Sequence
 
 from ..data import Tree, Wordlist
 from .newick_text import is_plain_label, to_newick
@@ -27,7 +28,9 @@ _MEDIA = (
 )
 
 
-def tree_tables(tree: Tree, wordlist: Wordlist, origin: str) -> list[Table]:
+def tree_tables(
+    tree: Tree, wordlist: Wordlist, origin: str, basis: Sequence[str] = ()
+) -> list[Table]:
     rows = [
         (
             tree.ids[node],
@@ -40,7 +43,9 @@ def tree_tables(tree: Tree, wordlist: Wordlist, origin: str) -> list[Table]:
             zip(tree.parent, tree.language, tree.length)
         )
     ]
-    nodes = Table("nodes.csv", _NODES, rows, "Languages and their ancestors", source=origin)
+    nodes = Table(
+        "nodes.csv", _NODES, rows, "Languages and their ancestors", source=origin, basis=basis
+    )
     # CLDF allows only languages as labels, and only unquoted ones; inner nodes are in nodes.csv.
     roots = [
         root
@@ -58,6 +63,6 @@ def tree_tables(tree: Tree, wordlist: Wordlist, origin: str) -> list[Table]:
         media.append((row_id, "text/x-nh", f"data:text/x-nh;base64,{text}"))
     return [
         nodes,
-        Table("media.csv", _MEDIA, media, component="MediaTable", mode="append"),
-        Table("trees.csv", _TREES, trees, component="TreeTable", mode="append"),
+        Table("media.csv", _MEDIA, media, component="MediaTable", mode="append", basis=()),
+        Table("trees.csv", _TREES, trees, component="TreeTable", mode="append", basis=()),
     ]

@@ -13,45 +13,54 @@ from ..data import Language
 from ..data.tree import Clade
 from ..errors import SoundChangeError
 from ..notes import Notes
-from .catalogs import read_glottolog
-from .cldf import made_by
+from .cldf import CldfFiles, made_by
+from .glottolog import Classification
+from .marks import flags
 from .newick_text import parse_trees
-from .source import Source
 from .tables import OUR_PREFIX
 from .text import decode, read_text
 
+INFER = "infer"
+"""In the place of a tree file, asks for a tree from the data."""
 
-def from_file(path: Path) -> list[Clade]:
-    return parse_trees(read_text(path), path.name)
+
+def from_file(path: Path, notes: Notes | None = None) -> list[Clade]:
+    return parse_trees(read_text(path), path.name, notes=notes)
 
 
-def from_tree_table(source: Source) -> list[Clade]:
-    """The authors' summary trees, else their first tree."""
-    trees, media = source.table("TreeTable"), source.table("MediaTable")
+def from_tree_table(files: CldfFiles, notes: Notes) -> list[Clade]:
+    """The authors' summary trees, else their first tree, or the whole of a sample in one file."""
+    trees, media = files.table("TreeTable"), files.table("MediaTable")
     if not trees or not media:
         return []
-    rows = zip(*map(trees.optional, ("id", "name", "mediaReference", "treeType")))
+    said = trees.optional("treeIsRooted")
+    cells = map(trees.optional, ("id", "name", "mediaReference", "treeType"))
+    rows = zip(*cells, said, flags(said, trees.title("treeIsRooted")))
     theirs = [row for row in rows if not row[0].startswith(OUR_PREFIX)]
-    files = dict(zip(media.required("id"), zip(*map(media.optional, ("downloadUrl", "pathInZip")))))
+    summaries, urls = [row for row in theirs if row[3] == "summary"], files.media_urls()
+    is_sample = not summaries and sum(row[2:4] == (theirs[0][2], "sample") for row in theirs) > 1
+    in_zip = dict(zip(media.required("id"), media.optional("pathInZip")))
     roots: list[Clade] = []
     seen: set[str] = set()
-    for tree_id, name, media_id, _ in [row for row in theirs if row[3] == "summary"] or theirs[:1]:
-        text = _media_text(source, *files.get(media_id, ("", "")))
+    for tree_id, name, media_id, _, cell, is_rooted in summaries or theirs[:1]:
+        text = _media_text(files, urls.get(media_id, ""), in_zip.get(media_id, ""))
         if text is None:
-            source.notes.say(f"The tree {tree_id} is not stored with the dataset, and is not used")
+            notes.say(f"The tree {tree_id} is not stored with the dataset, and is not used")
             continue
-        for root in parse_trees(text, f"The dataset's tree {tree_id}", name):
+        title = f"The dataset's tree {tree_id}"
+        for root in parse_trees(text, title, None if is_sample else name, notes):
+            root.is_rooted = is_rooted if cell else root.is_rooted
             leaves = {node.label for node in root.walk() if not node.children}
             roots += [] if leaves & seen else [root]
             seen |= leaves
     return roots
 
 
-def _media_text(source: Source, url: str, path_in_zip: str) -> str | None:
+def _media_text(files: CldfFiles, url: str, path_in_zip: str) -> str | None:
     try:
         if url.startswith("data:"):
             return str(read_data_url(urlparse(url), Mimetype("text/plain")))
-        path = source.files.media_file(url)
+        path = files.media_file(url)
         if path is None or not path.is_file():
             return None
         if not path_in_zip:
@@ -62,10 +71,10 @@ def _media_text(source: Source, url: str, path_in_zip: str) -> str | None:
         raise SoundChangeError(f"Cannot read the dataset's tree: {error} Use --tree.") from None
 
 
-def from_earlier_run(source: Source) -> tuple[list[Clade], str]:
+def from_earlier_run(files: CldfFiles) -> tuple[list[Clade], str]:
     """The tree in our own nodes.csv, and where it came from."""
-    described = source.files.dataset.get("nodes.csv")
-    table = source.table("nodes.csv") if described is not None and made_by(described) else None
+    described = files.dataset.get("nodes.csv")
+    table = files.table("nodes.csv") if described is not None and made_by(described) else None
     if described is None or table is None:
         return [], ""
     top = Clade()
@@ -81,16 +90,15 @@ def from_earlier_run(source: Source) -> tuple[list[Clade], str]:
     return top.children, str(described.common_props.get("dc:source", ""))
 
 
-def from_glottolog(path: Path, languages: dict[int, Language]) -> list[Clade]:
+def from_glottolog(found: Classification, languages: dict[int, Language]) -> list[Clade]:
     """Each language hangs below the node of its Glottocode, be that a family or a dialect."""
-    found = read_glottolog(path, {each.glottocode for each in languages.values()})
     top = Clade()
     clades: dict[str, Clade] = {}
     for index, language in languages.items():
         parent = top
         for code in found.lineages.get(language.glottocode, ()):
             if code not in clades:
-                clades[code] = Clade(code, name=found.names.get(code, code))
+                clades[code] = Clade(code)
                 parent.children.append(clades[code])
             parent = clades[code]
         if parent is not top:
@@ -104,23 +112,24 @@ def put_languages(
     """Match labels to the `wanted` languages by ID, else by name, else by Glottocode."""
     nodes = [node for root in roots for node in root.walk()]
     leaves: dict[str, list[Clade]] = {}
-    loose: dict[str, list[Clade]] = {}
+    alike: dict[str, list[Clade]] = {}
+    inner: dict[str, Clade] = {}
     for node in nodes:
-        if node.label and not node.children:
+        if node.children:
+            inner |= {node.label: node} | ({loose(node.name): node} if node.name else {})
+        elif node.label:
             leaves.setdefault(node.label, []).append(node)
-            loose.setdefault(_loose(node.label), []).append(node)
-    inner = {node.label: node for node in nodes if node.children}
+            for text in filter(None, dict.fromkeys(map(loose, (node.label, node.name)))):
+                alike.setdefault(text, []).append(node)
     ids = {language.id for language in languages}
     matched: dict[Clade, list[int]] = {}
     for index in wanted:
         language = languages[index]
-        others = (
-            _loose(text) for text in (language.id, language.name, language.glottocode) if text
-        )
+        others = (loose(text) for text in (language.id, language.name, language.glottocode) if text)
         candidates = leaves.get(language.id) or [
             node
             for key in dict.fromkeys(others)
-            for node in loose.get(key, ())
+            for node in alike.get(key, ())
             if node.label not in ids
         ]
         if len(candidates) > 1 and candidates[0].label == candidates[1].label:
@@ -130,6 +139,7 @@ def put_languages(
         place = candidates[0] if candidates else inner.get(language.id)
         if place is None and language.glottocode:
             place = inner.get(language.glottocode)
+        place = place or inner.get(loose(language.name))
         if place is not None:
             matched.setdefault(place, []).append(index)
 
@@ -147,5 +157,5 @@ def put_languages(
             node.label, node.language, node.name = found[0].label, found[0].language, found[0].name
 
 
-def _loose(label: str) -> str:
-    return re.sub(r"[\s_]+", " ", unicodedata.normalize("NFC", label)).casefold()
+def loose(label: str) -> str:
+    return re.sub(r"[\s_]+", " ", unicodedata.normalize("NFC", label.strip())).casefold()

@@ -1,19 +1,24 @@
 """One tree per family with every language in it, from whatever tree there is to start with."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import cached_property
 
 import numpy as np
 
-from ..data import CognateSets, Tree, Wordlist
+from ..data import CognateSets, Wordlist
 from ..data.tree import Clade
 from ..notes import Notes
 from .distances import Kinship, kinship
 from .families import group_families
-from .joining import infer_tree
+from .joining import infer_tree, rerooted
 
-_NOT_A_FAMILY = frozenset({"isolate", "unclassified", "unknown", "bookkeeping", "na", "none"})
+# With Glottolog's pseudo-families.
+_NOT_A_FAMILY = re.compile(
+    r"|(language)?isolates?|unclassifi\w+|unattested|unknown|bookkeeping|na|none|other|mixed"
+    r"|(mixed|artificial|sign)languages?|pidgins?|creoles?|speechregister"
+)
 
 
 class Assembly:
@@ -27,7 +32,9 @@ class Assembly:
             language: "".join(filter(str.isalnum, wordlist.languages[language].family.casefold()))
             for language in languages
         }
-        self.declared = {each: "" if key in _NOT_A_FAMILY else key for each, key in keys.items()}
+        self.declared = {
+            each: "" if _NOT_A_FAMILY.fullmatch(key) else key for each, key in keys.items()
+        }
 
     @cached_property
     def kinship(self) -> Kinship:
@@ -36,6 +43,18 @@ class Assembly:
     def leaf(self, language: int) -> Clade:
         each = self.wordlist.languages[language]
         return Clade(each.id, language=language, name=each.name)
+
+    def rooted(self, tops: Sequence[Clade], keep: Collection[str] | None) -> list[Clade]:
+        """The trees without spare branches, and with a root of our choice where they had none."""
+        roots = []
+        for top in tops:
+            for root in pruned([top], keep if top.is_rooted else ()):
+                roots.append(root if top.is_rooted else rerooted(root, self.kinship.distance))
+                if not top.is_rooted:
+                    self.notes.say(
+                        "The tree is unrooted, and was rooted where its depths vary least"
+                    )
+        return roots
 
     def split_families(self, roots: Sequence[Clade]) -> list[Clade]:
         """Drop unlabelled roots that only hold different families together."""
@@ -68,11 +87,11 @@ class Assembly:
             and (root.children or namesakes[self.declared[root.language]] < 2)
         ]
 
-    def complete(self, given: Sequence[Clade]) -> Tree:
+    def complete(self, given: Sequence[Clade]) -> list[Clade]:
         roots = list(given)
         root_of = {each: n for n, root in enumerate(roots) for each in languages_below(root)}
         if len(root_of) == len(self.languages):
-            return Tree.from_clades(roots)
+            return roots
         # Languages of one given tree are one family, whatever the dataset calls them.
         names = {self.declared[each]: f"tree {root_of[each]}" for each in root_of} | {"": ""}
         declared = {
@@ -94,7 +113,7 @@ class Assembly:
                 root_of[language] = number = root_of[nearest]
                 roots[number] = self._attach(roots[number], language, nearest)
                 placed.append(language)
-        return Tree.from_clades(roots)
+        return roots
 
     def _infer(self, group: list[int]) -> Clade:
         distance = self.kinship.distance[np.ix_(group, group)]

@@ -58,10 +58,13 @@ def kinship(wordlist: Wordlist, sets: CognateSets) -> Kinship:
     _, cell = np.unique(member_set[owner] * kinds + words.values, return_inverse=True)
     sounds = incidence(language[owner], cell, size, cell.max(initial=0) + 1)
     set_of_cell = incidence(cell, member_set[owner], sounds.shape[1], len(sets))
-    possible = ((sounds @ set_of_cell) @ present.T).toarray()
-    alike = (2 * (sounds @ sounds.T).toarray() + 5) / (possible + possible.T + 10)
+    counts = sounds @ set_of_cell
+    possible = (counts @ counts.sign().T).toarray()
+    possible, same = possible + possible.T, 2 * (sounds @ sounds.T).toarray()
 
-    distance = -np.log(0.02 + 0.98 * np.minimum(sharing, 1)) - _SOUND_WEIGHT * np.log(alike)
+    lexical = -np.log(0.02 + 0.98 * np.minimum(sharing, 1))
+    expected = _expected_likeness(lexical, same, possible)
+    distance = lexical - _SOUND_WEIGHT * np.log((same + 10 * expected) / (possible + 10))
     np.fill_diagonal(distance, np.nan)
     known = ~np.isnan(distance)
     usual = (np.nansum(distance, 1) + np.nansum(distance) / max(known.sum(), 1)) / (
@@ -70,3 +73,13 @@ def kinship(wordlist: Wordlist, sets: CognateSets) -> Kinship:
     distance = np.where(known, distance, np.maximum(usual[:, None], usual))
     np.fill_diagonal(distance, 0)
     return Kinship(sharing, distance.astype(np.float64))
+
+
+def _expected_likeness(lexical: np.ndarray, same: np.ndarray, possible: np.ndarray) -> np.ndarray:
+    """How alike cognates sound at each lexical distance. It stands in where there are no sounds."""
+    pairs = np.triu((possible > 0) & ~np.isnan(lexical), 1)
+    if pairs.sum() < 3 or np.ptp(lexical[pairs]) < 1e-3:
+        return np.full_like(lexical, (same[pairs].sum() + 1) / (possible[pairs].sum() + 2))
+    observed = np.log((same[pairs] + 1) / (possible[pairs] + 2))
+    line = np.polyfit(lexical[pairs], observed, 1, w=np.sqrt(np.minimum(possible[pairs], 200)))
+    return np.exp(np.clip(np.polyval(line, lexical), observed.min(), 0))

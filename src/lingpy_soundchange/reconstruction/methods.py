@@ -1,11 +1,13 @@
 """The four methods behind one call."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from ..change import ChangeModel
 from ..data import Alignments, CognateSets, Tree, Wordlist
+from ..sounds import Inventory
 from .costs import bottom_up_costs, sound_frequencies, weighted_costs
 from .notation.examples import make_task
 from .notation.filling import Disagreement, disagreements, fill_in
@@ -17,6 +19,7 @@ from .regular.laws import Law, find_laws
 from .regular.learning import learn
 from .regular.morphology import affix_cues
 from .subtrees import Doubts, History, Subtrees, subtrees
+from .unknown import filled_in, without
 
 METHODS = ("regular", "weighted-parsimony", "parsimony", "bottom-up")
 _FEWEST_GIVEN = 5  # forms of an ancestor, to learn its notation from
@@ -30,6 +33,7 @@ class Evidence:
     leaf: np.ndarray  # per member: the node of its language
     alignments: Alignments
     expert: np.ndarray  # per set: the alignment is the dataset's own
+    unknown: Sequence[tuple[int, int]] = ()  # as `filled_in` takes them
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,10 +49,24 @@ class Outcome:
 def apply_method(
     method: str, wordlist: Wordlist, evidence: Evidence, tree: Tree, model: ChangeModel, seed: int
 ) -> Outcome:
-    inventory, alignments = wordlist.inventory, evidence.alignments
+    alignments, filled = evidence.alignments, np.zeros(len(evidence.alignments.columns), bool)
+    if evidence.unknown:
+        alignments, filled = filled_in(alignments, evidence.unknown, evidence.leaf, tree)
     trees = subtrees(tree, alignments.offsets, evidence.leaf, to_root=True)
     if method == "regular":
-        return _regular(wordlist, evidence, tree, trees, model, seed)
+        cues = affix_cues(wordlist, evidence.sets)
+        cues = np.insert(cues, np.flatnonzero(filled) - np.arange(filled.sum()), 0, axis=0)
+        complete = replace(evidence, alignments=alignments)
+        outcome = _regular(wordlist, complete, cues, tree, trees, model, seed)
+    else:
+        outcome = _parsimony(method, wordlist.inventory, alignments, trees, model)
+    reflexes = without(outcome.history.alignments, filled)
+    return replace(outcome, history=replace(outcome.history, alignments=reflexes))
+
+
+def _parsimony(
+    method: str, inventory: Inventory, alignments: Alignments, trees: Subtrees, model: ChangeModel
+) -> Outcome:
     frequencies = sound_frequencies(alignments, len(inventory))
     if method == "parsimony":
         costs = Costs.unit(len(inventory))
@@ -62,12 +80,12 @@ def apply_method(
 def _regular(
     wordlist: Wordlist,
     evidence: Evidence,
+    cues: np.ndarray,
     tree: Tree,
     trees: Subtrees,
     model: ChangeModel,
     seed: int,
 ) -> Outcome:
-    cues = affix_cues(wordlist, evidence.sets)
     learned = learn(
         tree, trees, evidence.alignments, cues, evidence.expert, wordlist.inventory, model, seed
     )

@@ -23,6 +23,10 @@ _KINDS = {
 }
 
 
+def kind_of(name: str) -> int:
+    return _KINDS.get(name.rpartition(" ")[2], UNKNOWN)
+
+
 @cache
 def _vector(name: str) -> tuple[int, ...]:
     return SoundVectors().get_vec(name) if name else (0,) * len(FEATURES)
@@ -74,8 +78,7 @@ class Inventory:
 
     @cached_property
     def kinds(self) -> np.ndarray:
-        kinds = [_KINDS.get(name.rpartition(" ")[2], UNKNOWN) for name in self.names[1:]]
-        return np.array([GAP, *kinds], np.int8)
+        return np.array([GAP, *map(kind_of, self.names[1:])], np.int8)
 
     @cached_property
     def features(self) -> np.ndarray:

@@ -1,6 +1,7 @@
 """What sound a spelling stands for, by the CLTS table that linse ships."""
 
 import re
+import string
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,7 +16,12 @@ _STRESS_AND_TIES = str.maketrans("", "", "ˈˌ\u0361\u035c")
 _LOOKALIKES = str.maketrans(
     {":": "ː", "ɡ": "g", "ǝ": "ə", "ε": "ɛ", "’": "ʼ", "ˁ": "ˤ"}
     | {"ʦ": "ts", "ʣ": "dz", "ʧ": "tʃ", "ʤ": "dʒ", "ʨ": "tɕ", "ʥ": "dʑ"}
+    | dict(zip("₀₁₂₃₄₅₆₇₈₉", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
+    | {chr(ord(letter) + 0xFEE0): letter for letter in string.ascii_lowercase}  # full-width
 )
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+# CLTS and LingPy put this after a nasal vowel, to be aligned with other languages' nasals.
+_NASALITY = "∼"
 
 
 @dataclass(frozen=True)
@@ -39,11 +45,15 @@ def look_up(written: str, resolver: Resolver | None = None) -> Sound:
     """The sound of one spelling. A symbol that is not found stays distinct from all others."""
     decomposed = unicodedata.normalize("NFD", written)
     plain = decomposed.translate(_STRESS_AND_TIES).translate(_LOOKALIKES) or decomposed
+    if plain == _NASALITY:
+        return Sound(plain, "nasalized voiced alveolar approximant consonant", True)
     if re.search("[A-Z]", plain):  # a cover symbol such as *R, which must not merge with r
         return Sound(unicodedata.normalize("NFC", plain), "", False)
     found = _table().get(plain) or _table().get(decomposed) or (resolver and resolver(plain))
     if found:
         return Sound(unicodedata.normalize("NFC", found[0]), found[1], True)
+    if re.fullmatch("[⁰¹²³⁴-⁹⁻]+", tone := plain.translate(_RAISED)):  # a category, or sandhi
+        return Sound(tone, _table().get(tone.rpartition("⁻")[2], _table()["⁰"])[1], False)
     return Sound(unicodedata.normalize("NFC", plain), _nearest_name(plain), False)
 
 

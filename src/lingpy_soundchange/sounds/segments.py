@@ -4,6 +4,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain
 
 import numpy as np
@@ -24,6 +25,36 @@ def _value(segment: str) -> str:
 
 def is_boundary(segment: str) -> bool:
     return _value(segment) in BOUNDARIES
+
+
+def is_unknown(segment: str) -> bool:
+    """EDICTOR's mark for a sound that is to count as missing data, as in `!t/Ø`."""
+    return _value(segment) == "Ø"
+
+
+def morpheme_ranges(tokens: Sequence[str], count: int = 0) -> list[tuple[int, int]]:
+    """The start and end of each morpheme. As in LingPy, a tone ends one too, if it takes that to
+    reach `count` morphemes.
+
+    >>> morpheme_ranges("t u ⁵⁵ p e ²¹ +".split(), 2)
+    [(0, 3), (3, 6)]
+    """
+    ranges: list[tuple[int, int]] = []
+    for after_tones in (False, True):
+        if after_tones and len(ranges) >= count:
+            break
+        ranges, start = [], 0
+        for at, token in enumerate([*tokens, "+"]):
+            end = at + (after_tones and _is_tone(token))
+            if end > at or is_boundary(token):
+                ranges += [(start, end)] * (end > start)
+                start = at + 1
+    return ranges
+
+
+@lru_cache(maxsize=2**12)
+def _is_tone(segment: str) -> bool:
+    return look_up(_value(segment)).name.endswith(" tone")
 
 
 def sounds_of(segment: str) -> list[str]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
@@ -10,10 +10,12 @@ from ..alignment import align_sets
 from ..data import CognateSets
 from ..io.alignment_text import written_alignments
 from ..io.concepticon import with_word_classes
+from ..io.judgements import SLICES
+from ..io.reading import ReadingOptions
 from ..io.source import open_source
 from ..io.tables import Column, Table
-from .cognates import ALIGNMENT, cognate_tables, note_forms_without_sounds
-from .inputs import PathArgument, cognates_of
+from .cognates import note_forms_without_sounds
+from .inputs import ALIGNMENT, PathArgument, cognate_tables, cognates_of
 from .result import Result
 
 _EXAMPLE_ROWS = 8
@@ -35,32 +37,28 @@ class AlignedSets(Result):
 
     def tables(self) -> list[Table]:
         sets, table = self.sets, self.source.table("CognateTable")
-        if table is None or (sets.row < 0).any():
+        if table is None or sets is not self.source.cognates or (sets.row < 0).any():
             return cognate_tables(self.source, sets, self.rows)
         # A judgement that is listed twice is one member, and both its rows get the alignment.
-        keys = list(zip(table.required("formReference"), table.required("cognatesetReference")))
+        slices = table.optional(*SLICES, "Morpheme_Index")
+        keys = list(zip(*map(table.required, ("formReference", "cognatesetReference")), slices))
         fresh = np.flatnonzero(~self.kept[sets.set_index]).tolist()
         row_of = {keys[sets.row[member]]: self.rows[member] for member in fresh}
-        slices = table.optional("segmentSlice", "Segment_Slice", "Morpheme_Index")
-        slice_of = {keys[row]: slices[row] for row in sets.row.tolist()}
-        cells = [
-            [str(number), row_of[key] if slices[number] == slice_of[key] else ""]
-            for number, key in enumerate(keys)
-            if key in row_of
-        ]
+        cells = [[str(number), row_of[key]] for number, key in enumerate(keys) if key in row_of]
         columns = [Column("Row"), ALIGNMENT]
         return [Table("cognates.csv", columns, cells, component="CognateTable", mode="fill")]
 
-    def write_in_place(self) -> Path:
+    def write_in_place(self, *, overwrite: bool = False) -> Path:
         """Without `realign`, even a faulty alignment of the authors' stays in their file."""
         table, sets = self.source.table("CognateTable"), self.sets
-        if self.options["realign"] or table is None or (sets.row < 0).any():
-            return super().write_in_place()
+        is_new = table is None or sets is not self.source.cognates or (sets.row < 0).any()
+        if self.options["realign"] or is_new or table is None:
+            return super().write_in_place(overwrite=overwrite)
         filled = np.array(list(map(bool, table.optional("alignment"))))[sets.row]
         faulty = (np.bincount(sets.set_index, filled) > 0) & ~self.kept
         text = "Faulty alignments that stay in the dataset without --realign"
         self.source.notes.count(text, f"set {sets.ids[faulty.argmax()]}", int(faulty.sum()))
-        return Result.write_in_place(replace(self, kept=self.kept | faulty))
+        return Result.write_in_place(replace(self, kept=self.kept | faulty), overwrite=overwrite)
 
     def describe(self) -> list[str]:
         kept = int(self.kept.sum())
@@ -87,15 +85,15 @@ def align(
     *,
     realign: bool = False,
     seed: int = 1,
-    clts: PathArgument = None,
     concepticon: PathArgument = None,
+    **reading: Unpack[ReadingOptions],
 ) -> AlignedSets:
     """Align every cognate set that has no sound alignment yet, or with `realign` all of them."""
-    source = open_source(dataset, clts)
+    source = open_source(dataset, **reading)
     source.require_segments()
     wordlist = with_word_classes(source, concepticon)
     note_forms_without_sounds(source)
-    sets = cognates_of(source, seed).sets
+    sets = cognates_of(source, seed, "align").sets
     expert = None if realign else source.expert_alignments
     kept = np.zeros(len(sets), bool) if expert is None else expert.widths > 0
     rows = np.full(len(sets.form), "", object)

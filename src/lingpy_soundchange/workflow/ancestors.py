@@ -8,6 +8,7 @@ import numpy as np
 
 from ..data import CognateSets, Tree, Wordlist
 from ..errors import SoundChangeError
+from ..phylogeny.naming import proto_name
 
 
 def find_language(wordlist: Wordlist, text: str) -> int:
@@ -21,8 +22,11 @@ def find_language(wordlist: Wordlist, text: str) -> int:
 
 def find_inner_node(tree: Tree, text: str) -> int:
     inner = [node for node in range(len(tree)) if tree.children[node]]
-    for labels in (tree.ids, tree.names):
-        if len(found := [node for node in inner if labels[node] == text]) == 1:
+    for labels, wanted in (
+        (tree.ids, text),
+        *((tree.names, name) for name in (text, proto_name(text), f"Root ({text})")),
+    ):
+        if len(found := [node for node in inner if labels[node] == wanted]) == 1:
             return found[0]
     problem = "is a language, not an" if text in tree.ids else "is no"
     known = [tree.ids[node] for node in inner]

@@ -3,13 +3,15 @@
 import difflib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
 from ..alignment.lexicon import Lexicon
 from ..errors import SoundChangeError
+from ..io.basis import WORDS
 from ..io.concepticon import with_word_classes
+from ..io.reading import ReadingOptions
 from ..io.source import Source, open_source
 from ..io.tables import Column, Table
 from .cognates import note_forms_without_sounds
@@ -64,7 +66,11 @@ class SoundCorrespondences(Result):
             + [f"{value:.3f}" for value in (each.distance, each.global_distance)]
             for number, each in enumerate(self.rows, 1)
         ]
-        return [Table("correspondences.csv", _COLUMNS, rows, "Sound correspondences by PMI")]
+        return [
+            Table(
+                "correspondences.csv", _COLUMNS, rows, "Sound correspondences by PMI", basis=[WORDS]
+            )
+        ]
 
     def describe(self) -> list[str]:
         shown = [
@@ -91,11 +97,11 @@ def correspondences(
     languages: Sequence[str] | None = None,
     *,
     seed: int = 1,
-    clts: PathArgument = None,
     concepticon: PathArgument = None,
+    **reading: Unpack[ReadingOptions],
 ) -> SoundCorrespondences:
     """Infer correspondences from translations, for two `languages` (IDs or names) or overall."""
-    source = open_source(dataset, clts)
+    source = open_source(dataset, **reading)
     source.require_segments()
     wordlist = with_word_classes(source, concepticon)
     note_forms_without_sounds(source)

@@ -4,16 +4,17 @@ import contextlib
 import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
 from ..data import CognateSets, Tree
 from ..io import stored, trees
 from ..io.alignment_text import written_alignments
+from ..io.reading import ReadingOptions
 from ..io.source import Source, open_source
 from ..io.stored import StoredForm, without_gaps
-from .inputs import PathArgument, tree_of
+from .placement import tree_of
 from .result import Result
 
 
@@ -29,21 +30,21 @@ class Etymologies:
 
 
 @contextlib.contextmanager
-def opened(dataset: Any, clts: PathArgument = None) -> Iterator[Source]:
+def opened(dataset: Any, **reading: Unpack[ReadingOptions]) -> Iterator[Source]:
     """What `open_source` takes, or a result, which is read as it would be written."""
     if not isinstance(dataset, Result):
-        yield open_source(dataset, clts)
+        yield open_source(dataset, **reading)
         return
     with tempfile.TemporaryDirectory(prefix="soundchange-") as folder:
-        source = open_source(dataset.write(folder), clts, use_config=dataset.source.use_config)
-        source.name = dataset.source.name
+        source = open_source(dataset.write(folder), use_config=dataset.source.use_config, **reading)
+        source.name, source.inputs = dataset.source.name, dataset.source.input_files()
         yield source
 
 
 def tree_in(source: Source, sets: CognateSets) -> tuple[Tree | None, str]:
     """The tree of an earlier run, else the authors', and where it came from."""
     tree, origin = stored.stored_tree(source)
-    if tree is None and trees.from_tree_table(source):
+    if tree is None and trees.from_tree_table(source.files, source.notes):
         placed = tree_of(source, sets)
         return placed.tree, placed.origin
     return tree, origin
@@ -55,9 +56,12 @@ def etymologies(source: Source, sets: CognateSets) -> Etymologies:
     tree, origin = tree_in(source, sets)
     protoforms = stored.stored_protoforms(source, tree) if tree else {}
     cells = stored.our_rows(source, "alignments.csv", "Form_ID", "Cognateset_ID", "Alignment")
-    written = {(form_id, set_id): row for form_id, set_id, row in cells}
+    written: dict[tuple[str, str], list[str]] = {}  # a reduplicated morpheme is in its set twice
+    for form_id, set_id, row in cells:
+        written.setdefault((form_id, set_id), []).append(row)
     members = zip(sets.form.tolist(), sets.set_index.tolist())
-    rows = [written.get((wordlist.form_ids[form], sets.ids[at]), "") for form, at in members]
+    keys = ((wordlist.form_ids[form], sets.ids[at]) for form, at in members)
+    rows = [written[key].pop(0) if written.get(key) else "" for key in keys]
 
     # A block is a group of rows that share their columns: a family, or a word on its own.
     has_row, spoken = np.array(list(map(bool, rows)), bool), sets.stop > sets.start
@@ -76,9 +80,9 @@ def etymologies(source: Source, sets: CognateSets) -> Etymologies:
             rows[span] = guide[span]
             continue
         own = [row or without_gaps(guided) for row, guided in zip(rows[span], guide[span])]
-        keys = block[span].tolist()
-        places, width = _merged_columns(keys, own, guide[span])
-        rows[span] = [row and _moved(row, places[key], width) for row, key in zip(own, keys)]
+        owners = block[span].tolist()
+        places, width = _merged_columns(owners, own, guide[span])
+        rows[span] = [row and _moved(row, places[key], width) for row, key in zip(own, owners)]
         protoforms[sets.ids[index]] = [
             form._replace(alignment=_moved(form.alignment, places[root_of[form.node]], width))
             for form in protoforms.get(sets.ids[index], ())

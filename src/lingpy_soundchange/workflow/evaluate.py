@@ -66,6 +66,7 @@ def plain_sounds(segments: Iterable[str]) -> list[str]:
 
 
 def _written_forms(source: Source, node: str | None) -> dict[str, list[str]]:
+    source.require_current("protoforms.csv")
     table, nodes = source.table("protoforms.csv"), source.table("nodes.csv")
     if table is None or nodes is None:
         raise SoundChangeError(f"{source.name} has no proto-forms. Run soundchange.reconstruct.")

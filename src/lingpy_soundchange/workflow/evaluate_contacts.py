@@ -23,6 +23,7 @@ def evaluate_contacts(
     the families together.
     """
     source = open_source(dataset)
+    source.require_current("flow.csv")
     flow = source.table("flow.csv")
     if flow is None:
         raise SoundChangeError(f"{source.name} has no flow.csv. Run soundchange.flow first.")
@@ -49,7 +50,7 @@ def read_contacts(path: str | PathLike[str]) -> dict[tuple[str, str], str]:
 
 
 def _families(source: Source, tree: PathArgument) -> Tree:
-    roots = trees.from_earlier_run(source)[0] if tree is None else trees.from_file(Path(tree))
+    roots = trees.from_earlier_run(source.files)[0] if tree is None else trees.from_file(Path(tree))
 
     def labelled(clade: Clade) -> list[Clade]:
         return [clade] if clade.label else clade.children

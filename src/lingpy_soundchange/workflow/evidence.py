@@ -3,11 +3,12 @@
 import numpy as np
 
 from ..alignment import align_sets
-from ..data import Alignments, CognateSets, Tree
+from ..data import Alignments, CognateSets, Tree, Wordlist
 from ..data.ragged import spans
 from ..errors import SoundChangeError
 from ..io.source import Source
 from ..reconstruction.methods import Evidence
+from ..sounds.segments import is_unknown, morpheme_ranges
 
 
 def gather(source: Source, sets: CognateSets, tree: Tree, loans: np.ndarray, seed: int) -> Evidence:
@@ -62,4 +63,20 @@ def gather(source: Source, sets: CognateSets, tree: Tree, loans: np.ndarray, see
             expert[chosen.set_index][words.row_of_value], columns, alignments.columns
         )
         alignments = Alignments.compact(chosen.offsets, words, columns)
-    return Evidence(chosen, leaf[members], alignments, expert)
+    return Evidence(chosen, leaf[members], alignments, expert, _unknown(wordlist, chosen))
+
+
+def _unknown(wordlist: Wordlist, sets: CognateSets) -> list[tuple[int, int]]:
+    marked = [form for form, written in enumerate(wordlist.segments) if "Ø" in written]
+    found = []
+    for member in np.flatnonzero(np.isin(sets.form, marked)).tolist():
+        form = sets.form[member]
+        tokens = wordlist.segments[form].split()
+        own = wordlist.token[wordlist.sounds.offsets[form] :][
+            sets.start[member] : sets.stop[member]
+        ]
+        for first, end in morpheme_ranges(tokens):
+            if ((own >= first) & (own < end)).any():
+                places = (at for at in range(first, end) if is_unknown(tokens[at]))
+                found += [(member, int(np.searchsorted(own, at))) for at in places]
+    return found

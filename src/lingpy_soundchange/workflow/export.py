@@ -4,20 +4,21 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 from ..errors import SoundChangeError
 from ..io import spreadsheet
 from ..io.edictor import NODE, edictor_table
 from ..io.newick_text import to_newick
+from ..io.output.side_files import check_side_file, write_side_files
+from ..io.reading import ReadingOptions
 from ..io.source import Source
 from ..io.stored import StoredForm
 from ..io.text import RawTable
-from ..io.write import MANIFEST, write_file
 from .ancestors import find_inner_node
 from .etymologies import Etymologies, etymologies, opened
-from .inputs import PathArgument, cognates_of
-from .side_files import check_side_file, summary
+from .inputs import cognates_of
+from .result import summary_of
 
 _FORMATS = {".tsv": spreadsheet.tsv_bytes, ".csv": spreadsheet.csv_bytes}
 
@@ -37,7 +38,7 @@ class Export:
             count = len(set(proto))
             lines.append(f"{len(proto):,} proto-forms in {count:,} doculect{'s' * (count > 1)}.")
         written = " and ".join(str(path) for path in (self.path, self.tree_path) if path)
-        return summary(self.source, lines, written)
+        return summary_of(self.source, lines, written)
 
 
 def export(
@@ -46,7 +47,7 @@ def export(
     *,
     nodes: str | Iterable[str] = (),
     overwrite: bool = False,
-    clts: PathArgument = None,
+    **reading: Unpack[ReadingOptions],
 ) -> Export:
     """Write a .tsv for EDICTOR and LingPy or a .csv for spreadsheets, and the tree as .nwk.
 
@@ -59,38 +60,36 @@ def export(
             f"Cannot tell the format of {path}. End the name in .tsv for EDICTOR and LingPy, or "
             "in .csv for a spreadsheet."
         )
-    with opened(dataset, clts) as source:
-        check_side_file(source, path)
-        if (path.parent / MANIFEST).exists():
-            source.notes.say(f"Move the export before a command writes to {path.parent} again")
+    with opened(dataset, **reading) as source:
+        inputs = source.input_files()
+        check_side_file(path, inputs, overwrite=True)
         found, table = _tabulate(source, nodes)
     files = {path: _FORMATS[path.suffix.lower()]([table.header, *table.rows])}
     if found.tree:
         trees = [to_newick(found.tree, root) for root in found.tree.roots]
         files[tree_path] = "".join(f"{tree}\n" for tree in trees).encode()
-    for each, content in files.items():
-        if each.is_file() and not overwrite and each.read_bytes() != content:
-            raise SoundChangeError(
-                f"{each} exists, and may hold your corrections. Choose another --output, or "
-                "replace it with --overwrite."
-            )
-    for each, content in files.items():
-        write_file(each, content)
+    write_side_files(files, inputs, overwrite)
     return Export(source, table, path, tree_path if found.tree else None)
 
 
-def to_lingpy(dataset: Any, *, nodes: str | Iterable[str] = (), clts: PathArgument = None) -> Any:
+def to_lingpy(
+    dataset: Any, *, nodes: str | Iterable[str] = (), **reading: Unpack[ReadingOptions]
+) -> Any:
     """A `lingpy.Wordlist` with the rows and columns that `export` writes."""
     from ..plugin.wordlist import wordlist_of
 
-    with opened(dataset, clts) as source:
-        return wordlist_of(_tabulate(source, nodes)[1])
+    with opened(dataset, **reading) as source:
+        return wordlist_of(_tabulate(source, nodes, numbers_only=True)[1])
 
 
-def _tabulate(source: Source, nodes: str | Iterable[str]) -> tuple[Etymologies, RawTable]:
+def _tabulate(
+    source: Source, nodes: str | Iterable[str], numbers_only: bool = False
+) -> tuple[Etymologies, RawTable]:
     found = etymologies(source, cognates_of(source).sets)
     chosen = _chosen_protoforms(found, [nodes] if isinstance(nodes, str) else list(nodes))
-    return found, edictor_table(source, found.sets, found.rows, found.tree, chosen)
+    return found, edictor_table(
+        source, found.sets, found.rows, found.tree, chosen, numbers_only=numbers_only
+    )
 
 
 def _chosen_protoforms(found: Etymologies, nodes: list[str]) -> dict[str, list[StoredForm]]:

@@ -1,9 +1,9 @@
 """Find out which languages of a dataset passed words to which."""
 
 from collections import Counter
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
@@ -14,9 +14,13 @@ from ..flow.options import Variant
 from ..flow.scorer import FORMAT_VERSION
 from ..flow.skeleton import MAX_TRIES
 from ..io import graphs
+from ..io.reading import ReadingOptions
 from ..io.source import Source, open_source
+from ..io.stored import stored_ancestors
 from ..io.tables import OUR_PREFIX, Column, Table
-from .inputs import Judgements, PathArgument, PlacedTree, cognates_of, tree_of
+from .ancestors import with_ancestors
+from .inputs import Judgements, PathArgument, cognates_of
+from .placement import PlacedTree, holder_of_tree, tree_of
 from .result import Result
 
 _LISTED = 12
@@ -187,7 +191,7 @@ def infer_flow(
     tree: PathArgument = None,
     glottolog: PathArgument = None,
     seed: int = 1,
-    clts: PathArgument = None,
+    **reading: Unpack[ReadingOptions],
 ) -> LexicalFlow:
     """Infer contacts, and by the default method the loanwords too.
 
@@ -196,14 +200,19 @@ def infer_flow(
     """
     variant = Variant.of(method, states, skeleton, direction)
     check_bootstrap(bootstrap)
-    source = open_source(dataset, clts)
+    source = open_source(dataset, tree=tree, **reading)
     wordlist = source.wordlist
     check_language_count(len(np.unique(wordlist.language[wordlist.attested])))
-    judgements = cognates_of(source, seed)
-    placed = tree_of(source, judgements.sets, tree, glottolog)
+    judgements = cognates_of(source, seed, "flow")
+    holder = None if tree or glottolog else holder_of_tree(source, "flow")
+    ids = {language.id: index for index, language in enumerate(wordlist.languages)}
+    ancestors = stored_ancestors(holder) if holder else {}
+    known = {ids[language]: node for language, node in ancestors.items() if language in ids}
+    placed = tree_of(source, judgements.sets, tree, glottolog, without=known, command="flow")
     network = infer_network(
         wordlist, judgements.sets, placed.tree, variant, bootstrap=bootstrap, seed=seed
     )
+    placed = replace(placed, tree=with_ancestors(placed.tree, wordlist, judgements.sets, known))
     _take_notes(source, judgements, network)
     options: dict[str, object] = {key: value for key, value in asdict(variant).items() if value}
     options |= {"model": f"shipped, format {FORMAT_VERSION}"} if method == "learned" else {}

@@ -51,7 +51,7 @@ def add_to_writer(
         for run, step, shared in steps:
             if step is False:
                 continue
-            source = open_source(metadata, clts, use_config=False)
+            source = open_source(metadata, clts=clts, use_config=False)
             source.name = getattr(writer.dataset, "id", None) or "The dataset"
             result = run(source, **{"seed": seed, **shared, **({} if step is True else step)})
             result.write_in_place()

@@ -5,7 +5,8 @@ import hashlib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from pathlib import Path
+from typing import Any, Unpack
 
 import numpy as np
 
@@ -14,13 +15,15 @@ from ..change.storage import model_bytes
 from ..errors import SoundChangeError
 from ..io import reconstruction_tables as tables
 from ..io.alignment_text import lay_out
+from ..io.reading import ReadingOptions
 from ..io.source import open_source
 from ..io.tables import Table
 from ..reconstruction.methods import METHODS, Evidence, Outcome, apply_method
 from ..reconstruction.protoforms import ProtoForm, SoundLaw, spell_laws, spell_protoforms
 from .ancestors import find_inner_node, find_language, with_ancestors
 from .evidence import gather
-from .inputs import Judgements, PathArgument, PlacedTree, cognates_of, tree_of
+from .inputs import Judgements, PathArgument, cognates_of
+from .placement import PlacedTree, tree_of
 from .result import Result
 
 _SHOWN_SETS, _SHOWN_REFLEXES, _SHOWN_LAWS = 5, 4, 5
@@ -128,7 +131,7 @@ def reconstruct(
     model: PathArgument = None,
     without_detected_loans: bool = False,
     seed: int = 1,
-    clts: PathArgument = None,
+    **reading: Unpack[ReadingOptions],
 ) -> Reconstruction:
     """Proto-forms for the cognate sets of a dataset, a `pycldf.Dataset` or a `lingpy.Wordlist`.
 
@@ -138,17 +141,18 @@ def reconstruct(
     if method not in METHODS:
         raise SoundChangeError(f"There is no method {method!r}. Choose from {', '.join(METHODS)}.")
     change_model = load_model(model)
-    source = open_source(dataset, clts)
-    source.require_segments()
-    wordlist, nodes = source.wordlist, [nodes] if isinstance(nodes, str) else list(nodes)
     if not isinstance(ancestors, Mapping):
         listed = [ancestors] if isinstance(ancestors, str) else ancestors
         ancestors = dict(each.partition("=")[::2] for each in listed)
+    source = open_source(dataset, tree=tree, ancestors=ancestors, **reading)
+    source.inputs += map(Path, filter(None, [model]))
+    source.require_segments()
+    wordlist, nodes = source.wordlist, [nodes] if isinstance(nodes, str) else list(nodes)
     known = {find_language(wordlist, language): node for language, node in ancestors.items()}
 
-    judgements = cognates_of(source, seed)
+    judgements = cognates_of(source, seed, "reconstruct")
     sets, keep = judgements.sets, {*nodes, *known.values()}
-    placed = tree_of(source, sets, tree, glottolog, without=known, keep=keep)
+    placed = tree_of(source, sets, tree, glottolog, without=known, keep=keep, command="reconstruct")
     if placed.tree.is_leaf.all():
         raise SoundChangeError(
             f"{source.name} has no two related languages, so there is nothing to reconstruct. "

@@ -3,20 +3,20 @@
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
 from ..data import CognateSets
 from ..errors import SoundChangeError
-from ..io.graphs import write_export
+from ..io.output.side_files import check_side_file, sealed, write_side_files
+from ..io.reading import ReadingOptions
 from ..io.source import Source
-from ..io.write import MANIFEST
 from ..report.content import Content
 from ..report.document import html_document
 from .etymologies import Etymologies, etymologies, opened, tree_in
 from .inputs import PathArgument
-from .side_files import check_side_file, summary
+from .result import summary_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +31,7 @@ class Report:
         lines = [f"{source.name}: {counts}."]
         if self.figures:
             lines.append(f"Figures: {', '.join(map(str, self.figures))}")
-        return summary(source, lines, str(self.path))
+        return summary_of(source, lines, str(self.path))
 
 
 def write_report(
@@ -39,23 +39,24 @@ def write_report(
     output: str | PathLike[str] = "soundchange-report.html",
     *,
     figures: PathArgument = None,
-    clts: PathArgument = None,
+    overwrite: bool = False,
+    **reading: Unpack[ReadingOptions],
 ) -> Report:
     """Report on a dataset or a result. The main figures also go into the folder `figures`."""
     path = Path(output)
     if path.suffix.lower() not in (".html", ".htm"):
         raise SoundChangeError(f"{path} is no name for a web page. End it in .html.")
-    with opened(dataset, clts) as source:
-        check_side_file(source, path)
+    with opened(dataset, **reading) as source:
+        inputs = source.input_files()
+        check_side_file(path, inputs, overwrite)
         folder = None if figures is None else _made(Path(figures))
         content = _content(source)
         page = html_document(content)
     drawn = (
         {folder / f"{each.name}.svg": each.svg for each in content.main_figures()} if folder else {}
     )
-    for target, text in {path: page, **drawn}.items():
-        # Inside a result, the file joins it, and goes when the next run makes it outdated.
-        write_export(target, text, target.parent if (target.parent / MANIFEST).exists() else None)
+    files = {target: sealed(text) for target, text in {path: page, **drawn}.items()}
+    write_side_files(files, inputs, overwrite)
     return Report(content, path, tuple(drawn))
 
 

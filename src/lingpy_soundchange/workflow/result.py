@@ -1,15 +1,25 @@
 """What every command returns: tables that can be written, and a summary."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import ClassVar
 
-from ..io import write
+from ..io.output.write import Run, write_copy, write_in_place
 from ..io.source import Source
 from ..io.tables import Table
+
+
+def summary_of(source: Source, lines: Sequence[str], written: str = "") -> str:
+    """`lines`, then how the dataset was read."""
+    columns = "; ".join(f"{role} = {title}" for role, title in source.roles().items())
+    notes = [f"  {note}" for note in source.notes]
+    ending = ["", f"Written to {written}"] if written else []
+    return "\n".join(
+        [*lines, "", f"Columns: {columns}", *(["Notes:"] if notes else []), *notes, *ending]
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,15 +37,18 @@ class Result(ABC):
         """The lines of the summary that are particular to the command."""
 
     def summary(self) -> str:
-        notes = [f"  {note}" for note in self.source.notes]
-        return "\n".join([*self.describe(), *(["", "Notes:", *notes] if notes else [])])
+        return summary_of(self.source, self.describe())
 
-    def write(self, output: str | PathLike[str]) -> Path:
-        """Write the input and the new tables as one CLDF dataset. Returns its metadata file."""
-        return write.write_copy(
-            self.source, self.tables(), Path(output), self.command, self.options
-        )
+    def write(self, output: str | PathLike[str], *, overwrite: bool = False) -> Path:
+        """Write the input and the new tables as one CLDF dataset. Returns its metadata file.
 
-    def write_in_place(self) -> Path:
+        A folder with files that a person edited or added is refused, unless `overwrite`.
+        """
+        return write_copy(self._run(overwrite), Path(output))
+
+    def write_in_place(self, *, overwrite: bool = False) -> Path:
         """Add the new tables to the dataset itself. Returns its metadata file."""
-        return write.write_in_place(self.source, self.tables(), self.command, self.options)
+        return write_in_place(self._run(overwrite))
+
+    def _run(self, overwrite: bool) -> Run:
+        return Run(self.source, self.tables(), self.command, self.options, overwrite)

@@ -12,19 +12,20 @@ from typing import Any
 import numpy as np
 
 from .. import __version__
-from ..change import ChangeModel, training
+from ..change import ChangeModel, load_model, training
 from ..change.network import import_torch
 from ..change.storage import model_bytes
 from ..data import CognateSets
 from ..errors import SoundChangeError
-from ..io import write
+from ..io.output.side_files import write_side_files
 from ..io.source import Source, open_source
 from ..notes import Notes
 from ..progress import progress
 from ..reconstruction.subtrees import subtrees
 from .ancestors import reflex_languages, with_ancestors
 from .evidence import gather
-from .inputs import PathArgument, tree_of
+from .inputs import PathArgument
+from .placement import tree_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,13 +34,16 @@ class Training:
     datasets: Sequence[str]
     experts: Sequence[str]  # the datasets whose proto-forms set the direction of change
     notes: Notes
+    inputs: Sequence[Path]
 
     @property
     def model(self) -> ChangeModel:
         return self.trained.model
 
-    def write(self, path: str | os.PathLike[str]) -> Path:
-        return write.write_file(Path(path), model_bytes(self.model))
+    def write(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> Path:
+        """Only a model is replaced without `overwrite`."""
+        write_side_files({Path(path): model_bytes(self.model)}, self.inputs, overwrite, is_model)
+        return Path(path)
 
     def summary(self) -> str:
         trained = self.trained
@@ -82,7 +86,16 @@ def train(
     about |= {"without": list(without), "rounds": rounds, "steps": steps, "seed": seed}
     model = training.directed(trained.model, given)
     model = dataclasses.replace(model, description=json.dumps(about, ensure_ascii=False))
-    return Training(dataclasses.replace(trained, model=model), names, expert_names, notes)
+    inputs = [path for source in sources for path in source.input_files()]
+    return Training(dataclasses.replace(trained, model=model), names, expert_names, notes, inputs)
+
+
+def is_model(path: Path) -> bool:
+    try:
+        load_model(path)
+    except SoundChangeError:
+        return False
+    return True
 
 
 def attested_samples(

@@ -7,13 +7,11 @@ from typing import Any
 import pycldf
 from csvw.dsv_dialects import Dialect
 
-from .. import __version__
-from .cldf import GENERATED_BY, OUR_MARK, TERMS
-from .tables import Column, Table
+from ... import __version__
+from ..cldf import GENERATED_BY, LISTS, OUR_MARK, TERMS
+from ..tables import Column, Table
 
 OUR_DIALECT = Dialect(commentPrefix=None)
-# The standard fixes these, and `cldf validate` checks them.
-_LISTS = {"segments": " ", "alignment": " ", "segmentSlice": " ", "source": ";"}
 
 
 def column_spec(column: Column) -> dict[str, Any]:
@@ -21,7 +19,7 @@ def column_spec(column: Column) -> dict[str, Any]:
         "name": column.name,
         "datatype": column.datatype,
         "propertyUrl": column.term and TERMS + column.term,
-        "separator": column.separator or _LISTS.get(column.term, ""),
+        "separator": column.separator or LISTS.get(column.term, ""),
         "dc:description": column.description,
     }
     return {key: value for key, value in spec.items() if value}
@@ -74,6 +72,14 @@ def as_edit(written: Any, before: Any, after: Any) -> Any:
 
 def _identity(item: Any) -> str:
     return str((item.get("url") or item.get("name") or item) if isinstance(item, dict) else item)
+
+
+def drop_provenance(dataset: pycldf.Dataset, commands: Iterable[str]) -> None:
+    titles = {f"{OUR_MARK} {command}" for command in commands}
+    if isinstance(entries := dataset.properties.get(GENERATED_BY), list):
+        entries[:] = [
+            e for e in entries if not (isinstance(e, dict) and e.get("dc:title") in titles)
+        ]
 
 
 def record_provenance(dataset: pycldf.Dataset, command: str, options: Mapping[str, object]) -> None:

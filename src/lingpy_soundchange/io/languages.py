@@ -1,0 +1,64 @@
+"""The languages and concepts of a CLDF dataset, in the order of their IDs."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from ..data import Concept, Language
+from .marks import flags
+from .text import RawTable
+
+_PROTO_NAME = re.compile(r"\W*(pre[-_ ]?)?proto", re.IGNORECASE)
+PROTO_FLAGS = ("Is_Proto", "Is_Protolanguage", "Is_Proto_Language", "IsProto", "Protolanguage")
+_MOSTLY_STARRED = 0.8
+
+
+def starred_languages(forms: RawTable, language_ids: Sequence[str]) -> set[str]:
+    sizes, found = Counter(language_ids), set()
+    for cells in map(forms.column, ("value", "form")):
+        stars = Counter(key for key, cell in zip(language_ids, cells or ()) if cell[:1] == "*")
+        found |= {key for key, count in stars.items() if count > _MOSTLY_STARRED * sizes[key]}
+    return found
+
+
+def read_languages(
+    table: RawTable | None, used: Collection[str], starred: Collection[str]
+) -> list[Language]:
+    """Those of the table, and any other that is `used`."""
+
+    def looks_proto(key: str, name: str) -> bool:
+        return key in starred or any(map(_PROTO_NAME.match, (key, name)))
+
+    found = {key: Language(key, key, is_proto=looks_proto(key, key)) for key in used}
+    if table is not None:
+        said = table.optional(*PROTO_FLAGS)
+        columns = map(table.optional, ("name", "glottocode", "Family", "latitude", "longitude"))
+        for key, name, code, family, latitude, longitude, cell, flag in zip(
+            table.required("id"), *columns, said, flags(said, "Is_Proto")
+        ):
+            is_proto = flag if cell else looks_proto(key, name)
+            place = _number(latitude), _number(longitude)
+            found[key] = Language(key, name or key, code.lower(), family, *place, is_proto)
+    return [found[key] for key in sorted(found)]
+
+
+def read_concepts(table: RawTable | None, used: Collection[str]) -> list[Concept]:
+    found = {key: Concept(key, key) for key in used}
+    if table is not None:
+        rows = zip(
+            table.required("id"),
+            table.optional("name"),
+            table.optional("concepticonReference"),
+            table.optional("partOfSpeech", "Word_Class", "POS", "Ontological_Category"),
+        )
+        found |= {key: Concept(key, name or key, *rest) for key, name, *rest in rows}
+    return [found[key] for key in sorted(found)]
+
+
+def _number(cell: str) -> float | None:
+    try:
+        number = float(cell.replace(",", "."))
+    except ValueError:
+        return None
+    return number if math.isfinite(number) else None

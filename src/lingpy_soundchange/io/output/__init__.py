@@ -1,0 +1,1 @@
+"""Everything that puts a file on disk for the user."""

@@ -1,0 +1,1 @@
+"""Wordlists in one table, as LingPy, EDICTOR and spreadsheets keep them."""
