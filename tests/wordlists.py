@@ -1,9 +1,13 @@
 """Small wordlists for the tests of alignment, cognate detection and the LingPy plugin."""
 
+import json
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
 import pylodata
+import pytest
 
 from lingpy_soundchange.data import CognateSets
 from lingpy_soundchange.plugin.tokens import wordlist_of
@@ -36,3 +40,10 @@ def write_tsv(path, header, rows):
     lines = [header, *rows]
     path.write_text("".join("\t".join(map(str, line)) + "\n" for line in lines), encoding="utf-8")
     return path
+
+
+def judge(data, *arguments):
+    """The scores of an independent scorer beside the data folder. Without one, the test skips."""
+    if not (script := data.parent / "judge").exists():
+        pytest.skip(f"there is no {script}")
+    return json.loads(subprocess.check_output([sys.executable, script, *arguments]))

@@ -1,1 +1,1 @@
-"""Rebuilds the weights of the aligner and the cognate scorer. Run `python -m training --help`."""
+"""Rebuilds everything shipped that is fitted to data. Run `python -m training --help`."""

@@ -1,37 +1,39 @@
-"""Fit the shipped weights to all the data, and write them into the package."""
+"""Fit the shipped weights and constants anew, and write them into the package."""
 
 import argparse
+import time
 from pathlib import Path
 
-import numpy as np
-
 import lingpy_soundchange
-from lingpy_soundchange.alignment.network import FORMAT
+from lingpy_soundchange.learning.weights import shipped_path
 
-from . import aligner, cognates
+from . import aligner, change, cognates, confidence, contacts
 
 PACKAGE = Path(lingpy_soundchange.__file__).parent
-
-
-def save(path: Path, arrays: dict[str, np.ndarray], sources: list[str]) -> None:
-    credit = f"Trained on these datasets (CC BY 4.0): {', '.join(sources)}"
-    np.savez_compressed(path, format=FORMAT, credit=credit, **arrays)
-    print(f"Wrote {path}")
+# Each with the file that it gives. The change model needs the aligner, and confidence needs both.
+PARTS = {
+    "aligner": (aligner.rebuild, shipped_path("aligner")),
+    "cognates": (cognates.rebuild, shipped_path("cognates")),
+    "change": (change.rebuild, shipped_path("change")),
+    "confidence": (confidence.rebuild, confidence.MODULE),
+    "contacts": (contacts.rebuild, shipped_path("contacts")),
+}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
     parser.add_argument("data", type=Path, help="the data folder that docs/benchmarks.md describes")
-    parser.add_argument("model", choices=("aligner", "cognates"))
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"default: {' '.join(PARTS)}")
+    parser.add_argument("--output", type=Path, default=PACKAGE, help="to write elsewhere")
     args = parser.parse_args()
-    if args.model == "aligner":
-        model = aligner.fit_aligner(aligner.read_corpora(args.data))
-        sources = [f"lexibank/{name}" for name in ("bdpa", *aligner.LEXIBANK)]
-        save(PACKAGE / "alignment" / "aligner.npz", model.arrays("pairs"), sources)
-    else:
-        scorer = cognates.fit_scorer(cognates.read_corpora(args.data))
-        sources = [f"lexibank/{name}" for name in cognates.LEXIBANK]
-        save(PACKAGE / "cognates" / "scorer.npz", scorer.arrays(), sources)
+    if unknown := set(args.parts) - set(PARTS):
+        parser.error(f"no part {min(unknown)}")
+    for name, (rebuild, shipped) in PARTS.items():
+        if name in (args.parts or PARTS):
+            started, path = time.process_time(), args.output / shipped.relative_to(PACKAGE)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(rebuild(args.data))
+            print(f"Wrote {path} after {time.process_time() - started:.0f} CPU seconds", flush=True)
 
 
 main()

@@ -6,17 +6,18 @@ from pathlib import Path
 
 import numpy as np
 
-from lingpy_soundchange.alignment.context import AFTER, BEFORE, PLACE, REPEATS
+from lingpy_soundchange.alignment.context import INPUTS
 from lingpy_soundchange.alignment.counting import first_occurrences
 from lingpy_soundchange.alignment.model import PairModel
-from lingpy_soundchange.alignment.sets import Problem
+from lingpy_soundchange.alignment.sets import DistinctWords
 from lingpy_soundchange.data import Alignments, Ragged
 from lingpy_soundchange.io.alignment_text import read_alignments
 from lingpy_soundchange.io.source import Source, open_source
 from lingpy_soundchange.io.text import read_delimited
+from lingpy_soundchange.learning.weights import weight_bytes
 
-from .families import families
-from .pair_model import Design, Example, Material, fit_pair_model
+from .families import credit, families
+from .pair_model import Design, Example, Material, fit_pair_model, named
 
 # Those whose alignments are not marked as automatic.
 LEXIBANK = (
@@ -40,9 +41,13 @@ BDPA_FAMILIES = {
 }
 _BDPA_WEIGHT = 3  # its sets are few, but whole words are aligned in them by one standard
 _WORDS = 10
-# Expert alignments are few. A network that sees more than the kind and manner of a sound, its
-# readiness to be lost, its neighbours' kinds and its place does worse on unseen families.
-_INPUTS = np.r_[:6, BEFORE - 1 : BEFORE + 3, AFTER : AFTER + 3, PLACE : REPEATS + 1]
+# Expert alignments are few. A network that sees more than this does worse on unseen families.
+_KINDS = ("consonant", "vowel", "tone")
+_INPUTS = (
+    *(*_KINDS, "son", "cont", "nas", "cost of loss"),
+    *(f"{side} {kind}" for side in ("previous", "next") for kind in _KINDS),
+    *INPUTS[INPUTS.index("0 from the start") : INPUTS.index("repeats the next")],
+)
 DESIGN = Design(steps=800, hidden=(32,), rate=1e-2, inputs=_INPUTS, embeds=False)
 
 
@@ -90,7 +95,7 @@ def read_corpora(data: Path) -> list[Corpus]:
 
 
 def _prepared(source: Source, expert: Alignments) -> tuple[Material, np.ndarray, np.ndarray]:
-    problem = Problem.of(source.wordlist, source.cognates, 1)
+    problem = DistinctWords.of(source.wordlist, source.cognates, 1)
     members = np.flatnonzero(expert.words.lengths)[first_occurrences(problem.word)]
     columns = Ragged(expert.columns, expert.words.offsets).take(members).values
     sets = np.stack([problem.bounds[:-1], problem.bounds[1:]], axis=1)
@@ -115,3 +120,7 @@ def fit_aligner(
         return examples
 
     return fit_pair_model(draw, design)
+
+
+def rebuild(data: Path) -> bytes:
+    return weight_bytes(named(fit_aligner(read_corpora(data)), "pairs"), credit("bdpa", *LEXIBANK))

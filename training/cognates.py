@@ -11,16 +11,17 @@ import torch
 from lingpy_soundchange.alignment.context import Words
 from lingpy_soundchange.alignment.lexicon import Lexicon
 from lingpy_soundchange.alignment.model import PairModel
-from lingpy_soundchange.alignment.network import Network
 from lingpy_soundchange.cognates.comparisons import Comparisons, batches
-from lingpy_soundchange.cognates.scorer import CognateScorer, Evidence, quick_lexicon
+from lingpy_soundchange.cognates.scorer import PAIR_MODELS, STAGES, PairEvidence, quick_lexicon
 from lingpy_soundchange.data import Wordlist
 from lingpy_soundchange.io.source import Source, open_source
+from lingpy_soundchange.learning.network import Network
+from lingpy_soundchange.learning.training import descent, in_numpy, new_perceptron
+from lingpy_soundchange.learning.weights import weight_bytes
 from lingpy_soundchange.workflow.evaluate_cognates import first_sets
 
-from .families import language_families
-from .networks import descent, exported, perceptron
-from .pair_model import Design, Example, Material, fit_pair_model
+from .families import credit, language_families
+from .pair_model import Design, Example, Material, fit_pair_model, named
 
 # Wordlists judged word by word. Lists of etyma, where all words are cognate, are of no use, nor
 # are datasets that put many equal words into different sets.
@@ -33,7 +34,6 @@ _NAMES = """
     starostintujia syrjaenenuralic tuled utoaztecan walworthpolynesian wichmannmixezoquean
 """
 LEXIBANK = _NAMES.split()
-STAGES = 3
 _LANGUAGES = 45  # a sample of a larger dataset teaches as much
 _PAIRS_PER_WEIGHT = 350
 _WORDS = 20
@@ -134,11 +134,6 @@ def corpus_of(whole: Wordlist, labels: np.ndarray, languages: np.ndarray, share:
     return Corpus(quick_lexicon(wordlist, 1), labels[forms], share * min(len(forms), 6000) ** 0.5)
 
 
-def fit_scorer(corpora: Sequence[Corpus]) -> CognateScorer:
-    pairs = tuple(fit_likeness(corpora, design) for design in DESIGNS)
-    return CognateScorer(pairs, fit_stages(corpora, pairs))
-
-
 def fit_likeness(corpora: Sequence[Corpus], design: Design) -> PairModel:
     shares = np.array([corpus.weight for corpus in corpora])
 
@@ -162,28 +157,27 @@ def fit_likeness(corpora: Sequence[Corpus], design: Design) -> PairModel:
     return fit_pair_model(draw, design)
 
 
-def fit_stages(corpora: Sequence[Corpus], pairs: Sequence[PairModel]) -> tuple[Network, ...]:
+def fit_scorer(corpora: Sequence[Corpus]) -> dict[str, Network]:
     """Each stage learns from the results of the ones before it."""
-    random = np.random.default_rng(1)
-    known = [Evidence(corpus.lexicon, corpus.comparisons, pairs) for corpus in corpora]
-    stages: list[Network] = []
-    for number in range(STAGES):
+    random, networks = np.random.default_rng(1), {}
+    for name, design in zip(PAIR_MODELS, DESIGNS):
+        networks |= named(fit_likeness(corpora, design), name)
+    known = [PairEvidence(corpus.lexicon, corpus.comparisons, networks) for corpus in corpora]
+    for before, stage in zip((None, *STAGES), STAGES):
         rows, cognate, weights = [], [], []
         for corpus, evidence in zip(corpora, known):
-            if stages:
-                evidence.revise(stages[-1])
-            if number == 1:
-                evidence.add_regularity()
+            if before:
+                evidence.revise(networks, before)
             count = int(_PAIRS_PER_WEIGHT * corpus.weight)
             chosen = np.sort(random.permutation(corpus.judged)[:count])
             rows.append(_features(evidence, chosen))
             cognate.append(corpus.cognate(chosen))
             weights.append(np.full(len(chosen), corpus.weight / len(chosen)))
-        stages.append(fit_stage(*map(np.concatenate, (rows, cognate, weights))))
-    return tuple(stages)
+        networks[stage] = fit_stage(known[0].inputs, *map(np.concatenate, (rows, cognate, weights)))
+    return networks
 
 
-def _features(evidence: Evidence, pairs: np.ndarray) -> np.ndarray:
+def _features(evidence: PairEvidence, pairs: np.ndarray) -> np.ndarray:
     offsets, parts = evidence.comparisons.offsets, []
     for concepts in batches(offsets, 20_000):
         start, stop = offsets[list(concepts)]
@@ -191,15 +185,25 @@ def _features(evidence: Evidence, pairs: np.ndarray) -> np.ndarray:
     return np.concatenate(parts)
 
 
-def fit_stage(rows: np.ndarray, cognate: np.ndarray, weights: np.ndarray) -> Network:
+def fit_stage(
+    names: Sequence[str], rows: np.ndarray, cognate: np.ndarray, weights: np.ndarray
+) -> Network:
     random = np.random.default_rng(1)
     mean, spread = rows.mean(0), rows.std(0) + 1e-3
     inputs, targets = torch.from_numpy((rows - mean) / spread), torch.from_numpy(cognate).float()
-    network = perceptron((rows.shape[1], 48, 24, 1), 1)
+    torch.manual_seed(1)
+    network = new_perceptron(names, (48, 24, 1))
     drawn = random.choice(len(rows), (_STAGE_STEPS, 512), p=weights / weights.sum())
     noise = _STAGE_NOISE * torch.randn(drawn.shape[1], rows.shape[1])
-    for step in descent(network.parameters(), _STAGE_STEPS, 4e-3, 0.1):
+    for step in descent(list(network.weights.values()), _STAGE_STEPS, 4e-3):
         batch = torch.from_numpy(drawn[step])
-        log_odds = network(inputs[batch] + noise)[:, 0]
+        log_odds = network.forward(inputs[batch] + noise, torch.relu)[:, 0]
         torch.nn.functional.binary_cross_entropy_with_logits(log_odds, targets[batch]).backward()
-    return exported(network, mean, spread)
+    fitted = in_numpy(network)
+    fitted.weights["0"] /= spread[:, None]  # so that it takes the inputs as they are
+    fitted.weights["0 bias"] -= mean @ fitted.weights["0"]
+    return fitted
+
+
+def rebuild(data: Path) -> bytes:
+    return weight_bytes(fit_scorer(read_corpora(data)), credit(*LEXIBANK))

@@ -1,10 +1,6 @@
-"""Fit the curve that turns posteriors into confidence, and score it on families left out.
+"""The curve that turns posteriors into confidence, fitted to experts' proto-forms."""
 
-Run `python -m training.confidence DATA`, and copy the weights it prints to
-reconstruction/regular/confidence.py.
-"""
-
-import sys
+import re
 from pathlib import Path
 from unittest import mock
 
@@ -14,8 +10,12 @@ from sklearn.linear_model import LogisticRegression
 import lingpy_soundchange as sc
 from lingpy_soundchange.evaluation.forms import closest
 from lingpy_soundchange.reconstruction import methods
-from lingpy_soundchange.reconstruction.regular.confidence import sound_evidence
+from lingpy_soundchange.reconstruction.regular import confidence
 from lingpy_soundchange.workflow.evaluate import plain_sounds, read_gold
+
+from .families import TUNED
+
+MODULE = Path(confidence.__file__)
 
 
 def examples(folder: Path) -> tuple[np.ndarray, np.ndarray]:
@@ -23,7 +23,7 @@ def examples(folder: Path) -> tuple[np.ndarray, np.ndarray]:
     with mock.patch.object(methods, "calibrated", lambda history, doubts, kinds: doubts):
         result = sc.reconstruct(folder, tree=folder / "tree.nwk")
     history, kinds = result.outcome.history, result.source.wordlist.inventory.kinds
-    inputs, _ = sound_evidence(history, result.outcome.doubts, kinds)
+    inputs, _ = confidence.sound_evidence(history, result.outcome.doubts, kinds)
     before = np.append(0, np.cumsum(history.states.values > 0))[history.states.offsets]
     gold, rows, right = read_gold(folder / "gold-Proto.tsv"), [], []
     for key, form in result.at().items():
@@ -44,13 +44,8 @@ def fit(families: list[tuple[np.ndarray, np.ndarray]]) -> np.ndarray:
     )
 
 
-if __name__ == "__main__":
-    folders = sorted(
-        path.parent for path in Path(sys.argv[1]).glob("reconstruction/*/gold-Proto.tsv")
-    )
-    found = {folder.name: examples(folder) for folder in folders}
-    for name, (inputs, right) in found.items():
-        weights = fit([each for other, each in found.items() if other != name])
-        confidence = np.mean(1 / (1 + np.exp(-inputs @ weights)))
-        print(f"{name}, left out: confidence {confidence:.3f}, accuracy {right.mean():.3f}")
-    print("WEIGHTS =", fit(list(found.values())).round(2).tolist())
+def rebuild(data: Path) -> bytes:
+    """The module, with its WEIGHTS fitted anew."""
+    weights = fit([examples(data / "reconstruction" / name) for name in TUNED]).round(2).tolist()
+    line = f"WEIGHTS = np.array({weights})"
+    return re.sub("(?m)^WEIGHTS = .*", line, MODULE.read_text(encoding="utf-8")).encode()

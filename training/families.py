@@ -6,7 +6,22 @@ from pathlib import Path
 from lingpy_soundchange.data import Wordlist
 from lingpy_soundchange.io.text import read_delimited
 
+# The benchmarks of reconstruction on which its constants were chosen. The others stay unseen.
+TUNED = (
+    "walworthpolynesian",
+    "carvalhopurus",
+    "girardprototakanan",
+    "chacontukanoan",
+    "davletshinaztecan",
+    "meloniromance",
+    "yanglalo",
+)
 _NO_FAMILY = ("Bookkeeping", "Unattested", "Unclassifiable")
+
+
+def credit(*datasets: str) -> str:
+    names = ", ".join(f"lexibank/{name}" for name in datasets)
+    return f"Trained on these datasets (CC BY 4.0): {names}"
 
 
 def families(wordlist: Wordlist, data: Path) -> frozenset[str]:

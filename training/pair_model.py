@@ -1,10 +1,10 @@
 """Fits a `PairModel`, to expert alignments or to cognate judgements.
 
-Either way the gradient comes from the probabilities of matches, which the lattice gives.
+Either way the gradient comes from the probabilities of matches, which the trellis gives.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -12,17 +12,7 @@ import torch
 
 from lingpy_soundchange.alignment.context import INPUTS, Words, describe_sounds, describe_tokens
 from lingpy_soundchange.alignment.correspondences import Correspondences
-from lingpy_soundchange.alignment.lattice import (
-    BIAS,
-    DIMENSIONS,
-    FIRST,
-    INFORMATION,
-    LAST,
-    Lattice,
-    posteriors,
-    workspace,
-)
-from lingpy_soundchange.alignment.likeness import likenesses
+from lingpy_soundchange.alignment.likeness import LIKENESSES, mixed_scores
 from lingpy_soundchange.alignment.model import (
     AS_FIRST,
     AS_LAST,
@@ -32,16 +22,24 @@ from lingpy_soundchange.alignment.model import (
     OUTPUTS,
     TO_WORD,
     PairModel,
-    lattice_of,
-    mixed_scores,
+    trellis_of,
 )
 from lingpy_soundchange.alignment.pairwise import combined_information, longest_word
-from lingpy_soundchange.data.ragged import offsets_of, spans
+from lingpy_soundchange.alignment.trellis import (
+    BIAS,
+    DIMENSIONS,
+    FIRST,
+    INFORMATION,
+    LAST,
+    Trellis,
+    posteriors,
+    workspace,
+)
+from lingpy_soundchange.data.ragged import Ragged, offsets_of, spans
 from lingpy_soundchange.jit import fast_kernel, kernel
+from lingpy_soundchange.learning.network import Network
+from lingpy_soundchange.learning.training import descent, in_numpy, new_perceptron
 
-from .networks import descent, exported, perceptron
-
-_DECAY = 0.1
 _MIXTURE_SCALE = 5  # its few weights must move further than the network's
 
 
@@ -59,7 +57,10 @@ class Material:
 
     @cached_property
     def scores(self) -> np.ndarray:
-        return np.stack(list(likenesses(self.words.inventory, self.found)), 2, dtype=np.float32)
+        """Shape (sounds, sounds, LIKENESSES)."""
+        units = np.eye(len(LIKENESSES), dtype=np.float32)
+        tables = [mixed_scores(self.words.inventory, self.found, unit) for unit in units]
+        return np.stack([table.sum(axis=2) for table in tables], axis=2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,8 +82,8 @@ class Design:
     hidden: tuple[int, ...]
     rate: float
     dropout: float = 0.0
-    inputs: np.ndarray | None = None  # the columns of `describe_tokens` to use, if not all
-    embeds: bool = True  # without embeddings, only `likenesses` tell which sounds match
+    inputs: tuple[str, ...] = INPUTS  # those that the network may use
+    embeds: bool = True  # without embeddings, only the LIKENESSES tell which sounds match
     seed: int = 1
 
 
@@ -90,23 +91,24 @@ def fit_pair_model(
     draw: Callable[[np.random.Generator], list[Example]], design: Design
 ) -> PairModel:
     random = np.random.default_rng(design.seed)
-    network = perceptron((INPUTS, *design.hidden, OUTPUTS), design.seed)
-    used = np.isin(np.arange(INPUTS), range(INPUTS) if design.inputs is None else design.inputs)
-    mixture = torch.zeros(draw(random)[0].material.scores.shape[2])
-    mixture[[1, -1]] = 2 / _MIXTURE_SCALE
-    with torch.no_grad():  # weights that start at zero and get no gradient stay there
-        network[0].weight[:, ~used] = 0
-        network[-1].bias[OPENS_GAP] = -1
-        network[-1].weight[:DIMENSIONS] *= design.embeds
-        network[-1].bias[:DIMENSIONS] *= design.embeds
-    parameters = [*network.parameters(), mixture.requires_grad_()]
-    for _ in descent(parameters, design.steps, design.rate, _DECAY):
+    torch.manual_seed(design.seed)
+    network = new_perceptron(INPUTS, (*design.hidden, OUTPUTS))
+    used, last = np.isin(INPUTS, design.inputs), len(design.hidden)
+    mixture = torch.zeros(len(LIKENESSES))
+    mixture[[LIKENESSES.index("features"), LIKENESSES.index("IWSA")]] = 2 / _MIXTURE_SCALE
+    # Weights that start at zero and get no gradient stay there.
+    network.weights["0"][~used] = 0
+    network.weights[f"{last} bias"][OPENS_GAP] = -1
+    network.weights[f"{last}"][:, :DIMENSIONS] *= design.embeds
+    network.weights[f"{last} bias"][:DIMENSIONS] *= design.embeds
+    draw(random)  # skipped, as it was for the shipped weights
+    for _ in descent([*network.weights.values(), mixture], design.steps, design.rate):
         examples = draw(random)
         places = [_places(example) for example in examples]
         inputs = np.concatenate([e.material.inputs[at] for e, (at, _) in zip(examples, places)])
         kept = (random.random(inputs.shape, np.float32) >= design.dropout) & used
         inputs = torch.from_numpy(inputs).float() * torch.from_numpy(kept) / (1 - design.dropout)
-        outputs = network(inputs)
+        outputs = network.forward(inputs, torch.relu)
         parts = np.split(outputs.detach().numpy(), np.cumsum([len(at) for at, _ in places]))
         weights = _MIXTURE_SCALE * mixture.detach().numpy()
         gradients = [
@@ -114,7 +116,13 @@ def fit_pair_model(
         ]
         outputs.backward(torch.from_numpy(np.concatenate([each for each, _ in gradients])))
         mixture.grad = torch.from_numpy(sum(each for _, each in gradients))
-    return PairModel(exported(network), _MIXTURE_SCALE * mixture.detach().numpy())
+    weights = _MIXTURE_SCALE * mixture.detach().numpy()
+    return PairModel(in_numpy(network), Network(LIKENESSES, {"0": weights}))
+
+
+def named(model: PairModel, name: str) -> dict[str, Network]:
+    """As `PairModel.of` takes it."""
+    return {name: model.network, f"{name} mixture": model.mixture}
 
 
 def _places(example: Example) -> tuple[np.ndarray, np.ndarray]:
@@ -127,15 +135,13 @@ def _gradient(
     example: Example, at: np.ndarray, offsets: np.ndarray, outputs: np.ndarray, mixture: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Of the example's mean loss, by the network's outputs and by the mixture."""
-    words = example.material.words
-    used, sounds = np.unique(words.sounds.values[at], return_inverse=True)
+    words = example.material.words.at(Ragged(at, offsets))
+    used, sounds = np.unique(words.sounds.values, return_inverse=True)
     scores = example.material.scores[used[:, None], used]
-    mixed = mixed_scores(
-        [scores[..., :-1] @ mixture[:-1], scores[..., -1]], np.append(1, mixture[-1])
-    )
-    lattice, of_word = lattice_of(
-        sounds.astype(np.int32), offsets, words.usage[at, 0], outputs.copy(), mixed
-    )
+    mixed = np.stack([scores[..., :-1] @ mixture[:-1], scores[..., -1] * mixture[-1]], axis=2)
+    mixed[scores[..., -1] < -1] = (-1e6, 0)
+    words = replace(words, sounds=Ragged(sounds.astype(np.int32), offsets))
+    trellis, of_word = trellis_of(words, outputs.copy(), mixed)
     first, second = example.first.astype(np.int32), example.second.astype(np.int32)
     if example.columns is None:
         columns = np.zeros(0, np.int32)
@@ -144,7 +150,7 @@ def _gradient(
     else:
         columns, targets = example.columns[at], np.zeros((0, 2))
     gradient, of_mixture = np.zeros_like(outputs), np.zeros_like(mixture)
-    _accumulate(lattice, scores, first, second, columns, targets, gradient, of_mixture)
+    _accumulate(trellis, scores, first, second, columns, targets, gradient, of_mixture)
     gradient[(outputs[:, OPENS_GAP] > 0) & (gradient[:, OPENS_GAP] < 0), OPENS_GAP] = 0
     return gradient / len(first), of_mixture / len(first)
 
@@ -168,7 +174,7 @@ def _subtract_expert(columns: np.ndarray, others: np.ndarray, events: np.ndarray
 
 @fast_kernel
 def _accumulate(
-    lattice: Lattice,
+    trellis: Trellis,
     scores: np.ndarray,
     first: np.ndarray,
     second: np.ndarray,
@@ -177,14 +183,14 @@ def _accumulate(
     gradient: np.ndarray,
     of_mixture: np.ndarray,
 ) -> None:
-    sounds, offsets, vectors, factors, _ = lattice
+    sounds, offsets, vectors, factors, _ = trellis
     size = longest_word(offsets, first, second)
     work = workspace(size)
     events = np.zeros((4, size, size))  # a match; as the first; as the last; before a gap
     for pair in range(len(first)):
         a, b = offsets[first[pair]], offsets[second[pair]]
         n, m = offsets[first[pair] + 1] - a, offsets[second[pair] + 1] - b
-        total = posteriors(lattice, first[pair], second[pair], work, events[0])
+        total = posteriors(trellis, first[pair], second[pair], work, events[0])
         for i in range(n):
             for j in range(m):
                 ending = work[1, i, j] / total

@@ -21,7 +21,8 @@ def test_the_books_mapping_from_pmi_to_distance():
 def test_counts_are_weighted_by_information():
     words, weights = Ragged.from_rows([[1, 2, 3], [4, 1, 3]]), np.arange(1, 7, dtype=np.float32)
     counts, pair = np.zeros((5, 5)), np.array([[0], [1]], np.int32)
-    C._count(words.values, words.offsets, weights, *pair, np.array([1, -1, 2], np.int16), counts)
+    partner = np.array([1, -1, 2], np.int16)
+    C._count((words.values, words.offsets, weights), (*pair, partner), counts)
     cells = {cell: counts[cell] for cell in zip(*counts.nonzero())}
     assert cells == pytest.approx({(0, 4): 4, (1, 1): 13**0.5, (2, 0): 2, (3, 3): 22.5**0.5})
 

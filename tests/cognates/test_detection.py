@@ -1,14 +1,11 @@
 import csv
-import json
 import shutil
-import subprocess
-import sys
 
 import pycldf
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from wordlists import MIXE_ZOQUE, wordlist, write_tsv
+from wordlists import MIXE_ZOQUE, judge, wordlist, write_tsv
 
 import lingpy_soundchange as sc
 from lingpy_soundchange.cognates import detect
@@ -131,14 +128,12 @@ def test_judgements_in_the_form_table_are_not_shadowed(cli, data, tmp_path):
     )
 
 
-def test_scores_agree_with_the_judge(cli, data, tmp_path):
-    gold, judge = data / "lexibank" / "sidwellbahnaric" / "cldf", data.parent / "judge"
+def test_scores_hold_and_agree_with_the_judge(cli, data, tmp_path):
+    gold = data / "lexibank" / "sidwellbahnaric" / "cldf"
     assert cli("cognates", gold, "--output", tmp_path).code == 0
     scores = sc.evaluate_cognates(tmp_path, gold)
     assert scores["b_cubed_f"] > 0.91  # against regressions: the shipped weights have seen this
-    if judge.exists():
-        judged = subprocess.check_output([sys.executable, judge, "cognates", tmp_path, gold])
-        assert scores == pytest.approx(json.loads(judged), abs=1e-4)
+    assert scores == pytest.approx(judge(data, "cognates", tmp_path, gold), abs=1e-4)
 
 
 def test_a_cognateset_table_follows_the_new_sets(cli, tmp_path):

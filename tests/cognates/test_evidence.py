@@ -5,8 +5,9 @@ from wordlists import random_words, wordlist
 from lingpy_soundchange.cognates import comparisons as C
 from lingpy_soundchange.cognates import regularity as R
 from lingpy_soundchange.cognates.neighbourhood import MEASURES, measure_neighbourhoods
-from lingpy_soundchange.cognates.scorer import Evidence, quick_lexicon, shipped_scorer
+from lingpy_soundchange.cognates.scorer import PairEvidence, quick_lexicon
 from lingpy_soundchange.errors import SoundChangeError
+from lingpy_soundchange.learning.weights import shipped
 
 
 def test_all_forms_of_a_concept_that_have_sounds_are_compared():
@@ -35,10 +36,10 @@ def test_neighbourhood_measures_equal_their_matrix_forms():
     listed = wordlist(["a"] * 9, language.tolist())
     compared, kinship = C.Comparisons.of(listed), np.full((7, 7), 0.5, np.float32)
     log_odds = random.uniform(-1.5, 3, len(compared)).astype(np.float32)
-    found = np.zeros((len(compared), MEASURES), np.float32)
-    forms = compared.forms.values, compared.forms.offsets
+    found = np.zeros((len(compared), len(MEASURES)), np.float32)
+    forms = compared.forms.values, compared.forms.offsets, compared.place
     pairs = compared.offsets, compared.first, compared.second, log_odds
-    measure_neighbourhoods(forms, pairs, compared.place, language, kinship, found)
+    measure_neighbourhoods(forms, pairs, language, kinship, found)
 
     likely = np.nan_to_num(1 / (1 + np.exp(-compared.matrix(0, log_odds))))
     circle, others = likely**2 + np.eye(9), 1 - np.eye(9)
@@ -46,15 +47,22 @@ def test_neighbourhood_measures_equal_their_matrix_forms():
         i, j = sorted((i, j), key=lambda word: circle[word].sum())
         synonyms = [k for k in range(9) if language[k] == language[j] and k != j]
         expected = {
-            1: circle[i] @ likely @ circle[j] / (circle[i] @ others @ circle[j]),
-            5: likely[i, j],
-            7: float(language[i] == language[j]),
-            11: np.minimum(likely[i], likely[j]).max(),
-            13: likely[i] ** 2 @ likely[j] / (likely[i] ** 2 @ others[j] + 0.3),
-            16: likely[i, synonyms].max(initial=0),
-            17: circle[i].sum() ** -0.5,
+            "circles' probability": circle[i]
+            @ likely
+            @ circle[j]
+            / (circle[i] @ others @ circle[j]),
+            "probability": likely[i, j],
+            "same language": float(language[i] == language[j]),
+            "bridge": np.minimum(likely[i], likely[j]).max(),
+            "smaller fit to circle": likely[i] ** 2
+            @ likely[j]
+            / (likely[i] ** 2 @ others[j] + 0.3),
+            "smaller synonym": likely[i, synonyms].max(initial=0),
+            "smaller isolation": circle[i].sum() ** -0.5,
         }
-        assert {at: row[at] for at in expected} == pytest.approx(expected, abs=1e-4)
+        assert {name: row[MEASURES.index(name)] for name in expected} == pytest.approx(
+            expected, abs=1e-4
+        )
 
 
 def test_a_correspondence_counts_if_other_concepts_show_it():
@@ -63,9 +71,10 @@ def test_a_correspondence_counts_if_other_concepts_show_it():
     second = [*(word.replace("t", "k") for word in words), "k a m i", "h a m i"]
     listed = wordlist(first + second, [0] * 82 + [1] * 82, list(range(82)) * 2)
     compared, lexicon = C.Comparisons.of(listed), quick_lexicon(listed, 1)
-    lattice = Evidence(lexicon, compared, shipped_scorer().pairs).lattice
-    regular, lone = R.regularity(lexicon, lattice, compared, np.ones(82, np.float32))[-2:]
-    assert regular[R.OF_FIRST] > 1
-    assert regular[R.RECURRENT] > 1.5 * lone[R.RECURRENT] > 0
-    unlikely = R.regularity(lexicon, lattice, compared, np.zeros(82, np.float32))
+    trellis = PairEvidence(lexicon, compared, shipped("cognates")).trellis
+    rows = R.regularity(lexicon, trellis, compared, np.ones(82, np.float32))[-2:]
+    regular, lone = (dict(zip(R.MEASURES, row)) for row in rows)
+    assert regular["first"] > 1
+    assert regular["recurrent"] > 1.5 * lone["recurrent"] > 0
+    unlikely = R.regularity(lexicon, trellis, compared, np.zeros(82, np.float32))
     assert not unlikely.any()

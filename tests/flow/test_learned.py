@@ -8,14 +8,14 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from known_answers.scenarios import count_links
 
 from lingpy_soundchange import flow
 from lingpy_soundchange.data import CognateSets, Tree, Wordlist
 from lingpy_soundchange.data.tree import Clade
 from lingpy_soundchange.evaluation.contacts import score_contacts
-from lingpy_soundchange.evaluation.scenarios import count_links
-from lingpy_soundchange.flow import mixture, resemblance, reunion
-from lingpy_soundchange.flow.lexicon import Lexicon
+from lingpy_soundchange.flow.contacts import donor_mixture, form_evidence, set_merging
+from lingpy_soundchange.flow.lexicon import CodedLexicon
 from lingpy_soundchange.flow.options import DIRECTIONS, SKELETONS, Variant
 from lingpy_soundchange.simulation.scenario import simulate_scenario
 from lingpy_soundchange.simulation.settings import Settings
@@ -146,16 +146,16 @@ def test_the_order_of_the_input_does_not_matter(spoken, variant):
 
 def test_working_in_blocks_does_not_change_the_result(spoken, monkeypatch):
     expected = plain(network_of(spoken), spoken.wordlist)
-    monkeypatch.setattr(mixture, "_BLOCK_CASES", 2000)
-    monkeypatch.setattr(resemblance, "_BLOCK_PAIRS", 2000)
-    monkeypatch.setattr(reunion, "_BLOCK_PAIRS", 20_000)
+    monkeypatch.setattr(donor_mixture, "_BLOCK_CASES", 2000)
+    monkeypatch.setattr(form_evidence, "_BLOCK_PAIRS", 2000)
+    monkeypatch.setattr(set_merging, "_BLOCK_PAIRS", 20_000)
     assert plain(network_of(spoken), spoken.wordlist) == expected
 
 
 def test_a_word_of_a_huge_set_is_compared_with_a_bounded_sample(monkeypatch):
-    monkeypatch.setattr(resemblance, "_MOST_COGNATES", 10)
+    monkeypatch.setattr(form_evidence, "_MOST_COGNATES", 10)
     words = SimpleNamespace(cognateset=np.repeat([0, 1], [4, 37]), node=np.arange(41))
-    ((word, other),) = resemblance._Words.cognate_pairs(words)
+    ((word, other),) = form_evidence._SpokenWords.cognate_pairs(words)
     assert (words.cognateset[word] == words.cognateset[other]).all()
     assert len(set(zip(word, other))) == len(word) == 4 * 3 + 37 * 9
     assert {19, 21} <= set(other[word == 20])
@@ -172,7 +172,7 @@ def test_the_bootstrap_gives_support_and_leaves_the_links(spoken, method):
 
 
 def test_a_resample_keeps_each_concept_whole(coded):
-    lexicon = Lexicon.of(*coded("(a,b,c)R;", a="p pq p", b="p q ?", c="q r p"))
+    lexicon = CodedLexicon.of(*coded("(a,b,c)R;", a="p pq p", b="p q ?", c="q r p"))
 
     def concepts(each):
         words = [each.concept == n for n in range(3)]

@@ -5,14 +5,16 @@ from itertools import combinations
 import numpy as np
 import pytest
 from hypothesis import given
-from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
-from scipy.stats import hypergeom
 
-from lingpy_soundchange.flow import colliders
-from lingpy_soundchange.flow.overlap import Overlaps
-from lingpy_soundchange.flow.separation import FlowSeparation, NeighbourSeparation, PathSeparation
-from lingpy_soundchange.flow.skeleton import MAX_TRIES, Skeleton, find_skeleton
+from lingpy_soundchange.flow.causal import colliders
+from lingpy_soundchange.flow.causal.overlap import Overlaps
+from lingpy_soundchange.flow.causal.separation import (
+    FlowSeparation,
+    NeighbourSeparation,
+    PathSeparation,
+)
+from lingpy_soundchange.flow.causal.skeleton import MAX_TRIES, Skeleton, find_skeleton
 
 
 def venn(count, regions):
@@ -88,22 +90,14 @@ def test_concepts_that_one_language_lacks_do_not_dilute_the_overlap():
 
 
 def test_hypergeometric_examples():
-    assert colliders.hypergeometric_cdf(27, 68, 969, 100) == pytest.approx(
-        0.999999999984805, abs=2e-11
-    )
-    assert colliders.hypergeometric_cdf(2, 66, 1158, 134) == pytest.approx(0.01745, abs=5e-6)
     itelmen_russian_selkup = {(0, 1, 2): 27, (0, 1): 41, (1, 2): 73, (1,): 1037 - 141}
     russian_evenki_manchu = {(0, 1, 2): 2, (0, 1): 64, (1, 2): 132, (1,): 1224 - 198}
-    assert colliders.by_significance(venn(3, itelmen_russian_selkup))(0, 1, 2) > 1
-    assert colliders.by_significance(venn(3, russian_evenki_manchu))(0, 1, 2) < 1
-
-
-@given(st.integers(0, 60), st.integers(1, 60), st.data())
-def test_hypergeometric_distribution_matches_scipy(red, other, data):
-    drawn = data.draw(st.integers(1, red + other))
-    most = data.draw(st.integers(0, drawn))
-    expected = hypergeom.cdf(most, red + other, red, drawn)
-    assert colliders.hypergeometric_cdf(most, red, other, drawn) == pytest.approx(expected)
+    high, low = (
+        colliders.by_significance(venn(3, each))(0, 1, 2) * colliders.SIGNIFICANCE
+        for each in (itelmen_russian_selkup, russian_evenki_manchu)
+    )
+    assert high == pytest.approx(0.999999999984805, abs=2e-11)
+    assert low == pytest.approx(0.01745, abs=5e-6)
 
 
 def test_triangle_scores_of_russian_and_kildin_saami():

@@ -8,10 +8,10 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from lingpy_soundchange.flow import rfci
-from lingpy_soundchange.flow.colliders import by_first_separator, by_most_separators
-from lingpy_soundchange.flow.marks import Marks, orient_pc
-from lingpy_soundchange.flow.skeleton import Skeleton, find_skeleton
+from lingpy_soundchange.flow.causal import rfci
+from lingpy_soundchange.flow.causal.colliders import by_first_separator, by_most_separators
+from lingpy_soundchange.flow.causal.orientation import Marks, orient_pc
+from lingpy_soundchange.flow.causal.skeleton import Skeleton, find_skeleton
 
 
 class Oracle:

@@ -2,13 +2,13 @@ from itertools import product
 
 import numpy as np
 import pytest
+from known_answers.scenarios import count_ancestral_sets
 
-from lingpy_soundchange.evaluation.scenarios import count_ancestral_sets
 from lingpy_soundchange.flow import characters as blocks
-from lingpy_soundchange.flow.lexicon import Lexicon
-from lingpy_soundchange.flow.likelihood import fit_retention, marginals
+from lingpy_soundchange.flow.causal.ancestral_sets import ancestral_states
+from lingpy_soundchange.flow.lexicon import CodedLexicon
 from lingpy_soundchange.flow.options import STATES
-from lingpy_soundchange.flow.states import ancestral_states
+from lingpy_soundchange.flow.retention import fit_retention
 from lingpy_soundchange.simulation.scenario import simulate_scenario
 from lingpy_soundchange.simulation.settings import Settings
 
@@ -18,13 +18,13 @@ ROWS = {"a": "p p p ?", "b": "p q qr ?", "c": "p q r p", "d": "q q s p", "e": "q
 
 def labellings(block, character):
     """Every assignment of a character's states to the nodes that the data allow."""
-    states = range(block.starts[character], block.starts[character] + block.sizes[character])
+    states = range(block.starts[character], [*block.starts, len(block.prior)][character + 1])
     return product(*([s for s in states if row[s]] for row in block.allowed))
 
 
 @pytest.mark.parametrize("binary", [False, True])
 def test_marginals_equal_the_sum_over_all_histories(coded, binary):
-    lexicon = Lexicon.of(*coded(TREE, **ROWS))
+    lexicon = CodedLexicon.of(*coded(TREE, **ROWS))
     kept = np.linspace(0.3, 0.9, len(lexicon.tree))
     (block,) = blocks.characters(lexicon, binary=binary)
     expected = np.zeros(block.allowed.shape)
@@ -35,14 +35,14 @@ def test_marginals_equal_the_sum_over_all_histories(coded, binary):
                 same = state == states[block.parent[node]]
                 chance *= kept[node] * same + (1 - kept[node]) * block.prior[state]
             expected[range(len(states)), states] += chance
-    expected /= block.over_character(np.add, expected)
-    assert marginals(block, kept).posterior == pytest.approx(expected)
+    expected = np.hstack([e / e[0].sum() for e in np.split(expected, block.starts[1:], axis=1)])
+    assert block.marginals(kept).posterior == pytest.approx(expected)
 
 
 def test_parsimony_needs_the_fewest_changes(coded):
     rng = np.random.default_rng(1)
     rows = {name: " ".join(rng.choice(list("pqr"), 12)) for name in "abcde"}
-    lexicon = Lexicon.of(*coded(TREE, **rows))
+    lexicon = CodedLexicon.of(*coded(TREE, **rows))
     present, parent = ancestral_states(lexicon, "mp-single"), lexicon.tree.parent
     (block,) = blocks.characters(lexicon)
 
@@ -56,21 +56,25 @@ def test_parsimony_needs_the_fewest_changes(coded):
 
 @pytest.mark.parametrize("method", STATES)
 def test_a_missing_word_is_not_a_lost_one(coded, method):
-    lexicon = Lexicon.of(*coded("((a,b,c)X,(d,e)Y)R;", a="p p", b="? p", c="? p", d="p ?", e="p ?"))
+    lexicon = CodedLexicon.of(
+        *coded("((a,b,c)X,(d,e)Y)R;", a="p p", b="? p", c="? p", d="p ?", e="p ?")
+    )
     present = dict(zip(lexicon.tree.ids, ancestral_states(lexicon, method).tolist()))
     assert (present["X"], present["Y"], present["b"]) == ([1, 1], [1, 0], [0, 1])
 
 
 @pytest.mark.parametrize("method", STATES)
 def test_only_single_valued_methods_decide_between_two_daughters(coded, method):
-    lexicon = Lexicon.of(*coded("((a,b)X,c);", a="p " * 9 + "p", b="p " * 9 + "q", c="z " * 10))
+    lexicon = CodedLexicon.of(
+        *coded("((a,b)X,c);", a="p " * 9 + "p", b="p " * 9 + "q", c="z " * 10)
+    )
     present = ancestral_states(lexicon, method)[lexicon.tree.ids.index("X")]
     assert present.sum() == 9 + method.endswith("single")
 
 
 def test_blocks_of_concepts_do_not_change_the_result(monkeypatch):
     scenario = simulate_scenario(Settings(concepts=30, synonyms=0.2, missing=0.2), 3)
-    lexicon = Lexicon.of(scenario.wordlist, scenario.sets, scenario.tree)
+    lexicon = CodedLexicon.of(scenario.wordlist, scenario.sets, scenario.tree)
     whole = [ancestral_states(lexicon, method) for method in STATES]
     monkeypatch.setattr(blocks, "_BLOCK_CELLS", 500)
     assert all((ancestral_states(lexicon, m) == each).all() for m, each in zip(STATES, whole))
@@ -78,7 +82,7 @@ def test_blocks_of_concepts_do_not_change_the_result(monkeypatch):
 
 def test_estimated_branch_lengths_follow_the_true_ones():
     scenario = simulate_scenario(Settings(concepts=300, contact_rate=0, families=2), 2)
-    lexicon = Lexicon.of(scenario.wordlist, scenario.sets, scenario.tree)
+    lexicon = CodedLexicon.of(scenario.wordlist, scenario.sets, scenario.tree)
     branches = lexicon.tree.parent >= 0
     true = np.exp(-0.00036 * lexicon.tree.length[branches])
     assert np.median(np.abs(fit_retention(lexicon, use_lengths=False)[branches] - true)) < 0.04

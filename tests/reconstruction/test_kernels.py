@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from known_answers.families import simulate_words
 
 from lingpy_soundchange.alignment import align_sets
 from lingpy_soundchange.change import load_model
@@ -19,7 +20,6 @@ from lingpy_soundchange.reconstruction.regular.maximisation import fit_rates
 from lingpy_soundchange.reconstruction.regular.parameters import GAIN, GAIN_MORE, LOSE, LOSE_MORE
 from lingpy_soundchange.reconstruction.regular.propagation import chances_of_change
 from lingpy_soundchange.reconstruction.subtrees import subtrees
-from lingpy_soundchange.simulation.words import simulate_words
 from lingpy_soundchange.sounds import Inventory
 
 INVENTORY = Inventory.of("t n i e u o a".split())

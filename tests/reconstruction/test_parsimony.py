@@ -3,14 +3,14 @@ from itertools import product
 import numpy as np
 import pytest
 from helpers import TREE, forms_of, write, write_cldf
+from known_answers.families import simulate_words
 
 import lingpy_soundchange as sc
-from lingpy_soundchange.change.counts import count_transitions
 from lingpy_soundchange.data import Alignments, Ragged
 from lingpy_soundchange.reconstruction.methods import METHODS
 from lingpy_soundchange.reconstruction.parsimony import Costs, sankoff
 from lingpy_soundchange.reconstruction.subtrees import subtrees
-from lingpy_soundchange.simulation.words import simulate_words
+from lingpy_soundchange.reconstruction.transitions import count_transitions
 
 
 def reconstructed(folder, words, tree, languages="ABCDE", **options):

@@ -1,10 +1,8 @@
-import json
 import shutil
-import subprocess
-import sys
 
 import pytest
 from helpers import contents, is_valid, rows
+from wordlists import judge
 
 import lingpy_soundchange as sc
 
@@ -56,6 +54,4 @@ def test_accuracy_holds_and_the_judge_agrees(data, tmp_path, name, floor):
     sc.reconstruct(folder, tree=folder / "tree.nwk", nodes="Proto").write(tmp_path)
     scores = sc.evaluate_forms(tmp_path, gold)
     assert scores["ned"] < floor
-    if (judge := data.parent / "judge").exists():
-        theirs = subprocess.check_output([sys.executable, judge, "forms", tmp_path, gold, "Proto"])
-        assert scores == pytest.approx(json.loads(theirs), abs=1e-4)
+    assert scores == pytest.approx(judge(data, "forms", tmp_path, gold, "Proto"), abs=1e-4)

@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 from helpers import TREE, WORDS, forms_of, is_valid, rows, write, write_cldf
+from known_answers.families import simulate_words
+from known_answers.laws import law_scores
 
 import lingpy_soundchange as sc
 from lingpy_soundchange.evaluation.forms import closest
-from lingpy_soundchange.evaluation.laws import law_scores
 from lingpy_soundchange.io.newick_text import to_newick
-from lingpy_soundchange.simulation.phonology import Phonology, SoundLaw, apply_laws
-from lingpy_soundchange.simulation.words import simulate_words
+from lingpy_soundchange.simulation.phonology import Phonology, SimulatedLaw, apply_laws
 
 PHONOLOGY = Phonology(tuple("ktmnpʔsl"), tuple("aiueo"), onset_rate=0.9, coda_rate=0)
 ROOTS = [PHONOLOGY.random_word(np.random.default_rng(seed)) for seed in range(150)]
@@ -40,13 +40,13 @@ def test_laws_and_forms_of_a_small_family(tmp_path):
 
 
 def test_a_conditioned_law_is_stated_once_on_its_branch(tmp_path):
-    palatalisation = [SoundLaw("k", "tʃ", right="front vowel")]
+    palatalisation = [SimulatedLaw("k", "tʃ", right="front vowel")]
     result = family(tmp_path, {"A": palatalisation, "B": palatalisation, "C": [], "D": []}, TREE)
     assert [(law.node, str(law)) for law in result.laws] == [("AB", "k > tʃ / _ front vowel")]
 
 
 def test_a_sound_that_most_branches_lose_is_restored(tmp_path):
-    laws = {key: [] if key in "AE" else [SoundLaw("ʔ", "")] for key in "ABCDEF"}
+    laws = {key: [] if key in "AE" else [SimulatedLaw("ʔ", "")] for key in "ABCDEF"}
     assert share_right(family(tmp_path, laws, "((A,B),C,(D,E),F);")) > 0.95
 
 
@@ -87,7 +87,7 @@ def test_a_reflex_that_breaks_a_law_is_listed(tmp_path):
             for f in forms
         ]
 
-    laws = {"A": [], "B": [], "C": [SoundLaw("p", "f")], "D": []}
+    laws = {"A": [], "B": [], "C": [SimulatedLaw("p", "f")], "D": []}
     family(tmp_path / "in", laws, TREE, edit=borrow).write(tmp_path / "out")
     [law], [row] = (rows(tmp_path / "out" / name) for name in ("soundlaws.csv", "irregular.csv"))
     assert (law["Exceptions"], row["Law_ID"]) == ("1", law["ID"])
@@ -117,7 +117,7 @@ def test_given_forms_teach_their_notation_and_a_slip_is_reported(tmp_path):
         given["w0"] = [" ".join(("s" if notation[0][0] != "s" else "m", *notation[0][1:]))]
         return forms + forms_of(given, ["Old"])
 
-    laws = {"A": [SoundLaw("p", "f")], "B": [], "C": [SoundLaw("k", "x")], "D": []}
+    laws = {"A": [SimulatedLaw("p", "f")], "B": [], "C": [SimulatedLaw("k", "x")], "D": []}
     result = family(tmp_path / "in", laws, TREE, edit=with_ancestor, ancestors="Old")
     assert share_right(result, notation) > 0.97
     result.write(tmp_path / "out")

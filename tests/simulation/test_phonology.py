@@ -1,18 +1,29 @@
 import numpy as np
 import pytest
 
-from lingpy_soundchange.simulation.phonology import CLASSES, LAWS, Phonology, SoundLaw, random_law
+from lingpy_soundchange.simulation.phonology import (
+    CLASSES,
+    LAWS,
+    Phonology,
+    SimulatedLaw,
+    random_law,
+)
 from lingpy_soundchange.sounds import CONSONANT, VOWEL, Inventory
 
 
 @pytest.mark.parametrize(
     ("law", "before", "after", "written"),
     [
-        (SoundLaw("k", "tʃ", right="front vowel"), "k i k a", "tʃ i k a", "k > tʃ / _ front vowel"),
-        (SoundLaw("t", "d", "vowel", "vowel"), "t a t a t a t", "t a d a d a t", None),
-        (SoundLaw("h", "", "#"), "h a h", "a h", "h > ∅ / # _"),
-        (SoundLaw("a", "", "consonant", "#"), "m a", "m a", None),
-        (SoundLaw("p", "f"), "p a p", "f a f", "p > f"),
+        (
+            SimulatedLaw("k", "tʃ", right="front vowel"),
+            "k i k a",
+            "tʃ i k a",
+            "k > tʃ / _ front vowel",
+        ),
+        (SimulatedLaw("t", "d", "vowel", "vowel"), "t a t a t a t", "t a d a d a t", None),
+        (SimulatedLaw("h", "", "#"), "h a h", "a h", "h > ∅ / # _"),
+        (SimulatedLaw("a", "", "consonant", "#"), "m a", "m a", None),
+        (SimulatedLaw("p", "f"), "p a p", "f a f", "p > f"),
     ],
 )
 def test_laws_apply_in_their_context(law, before, after, written):

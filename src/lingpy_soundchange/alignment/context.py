@@ -12,24 +12,27 @@ from .correspondences import Correspondences
 from .counting import beginnings, identify_words, others_like
 from .information import sound_frequency
 
-_MAJOR = [FEATURES.index(name) for name in ("son", "cont", "nas", "lab", "cor", "dorsal", "hi")]
-_IS_VOWEL = 1
-USAGE = 5
-# Where the parts of a row start, after the sound's own description.
-BEFORE = 3 + len(FEATURES) + 1
-AFTER = BEFORE + 3 + len(_MAJOR)
-_FURTHER = AFTER + 3 + len(_MAJOR)
-PLACE = _FURTHER + 4
-REPEATS = PLACE + 18
-INPUTS = REPEATS + 3 + USAGE
+_MAJOR = ("son", "cont", "nas", "lab", "cor", "dorsal", "hi")
+_FEATURES = (*_MAJOR, *(name for name in FEATURES if name not in _MAJOR))
+_OWN = ("consonant", "vowel", "tone", *_FEATURES, "cost of loss")
+_USAGE = ("information", "rarity", "common beginning", "common ending", "recurrent morpheme")
+INPUTS = (
+    *_OWN,
+    *(f"{side} {name}" for side in ("previous", "next") for name in _OWN[: 3 + len(_MAJOR)]),
+    *(f"second {side} {name}" for side in ("previous", "next") for name in _OWN[:2]),
+    *(f"{n} from the {edge}" for edge in ("start", "end") for n in range(3)),
+    *(f"over {n} vowels {side}" for side in ("before", "after") for n in range(3)),
+    *("no consonant before", "length", "opens a morpheme", "closes a morpheme"),
+    *("past the first morpheme", "before the last morpheme"),
+    *("repeats the previous", "repeats the next", "reduplicated", *_USAGE),
+)
+_IS_VOWEL, _BEFORE, _AFTER = INPUTS.index("vowel"), len(_OWN), INPUTS.index("next consonant")
+_FURTHER, _PLACE = INPUTS.index("second previous consonant"), INPUTS.index("0 from the start")
+_REPEATS = INPUTS.index("repeats the previous")
 
 
 def usage(wordlist: Wordlist, information: np.ndarray) -> np.ndarray:
-    """Shape (sounds of all forms, USAGE): how ordinary each is in its language.
-
-    The columns are its information, its rarity, the share of words that begin as its word does
-    up to it, the same for endings, and how often its morpheme recurs.
-    """
+    """Per sound of all forms: how ordinary it is in its language, by the measures in _USAGE."""
     words, language = wordlist.sounds, wordlist.language
     form = words.row_of_value
     size = np.bincount(language)[language[form]] + 20
@@ -38,7 +41,7 @@ def usage(wordlist: Wordlist, information: np.ndarray) -> np.ndarray:
     opens = (np.diff(form, prepend=-1) != 0) | (np.diff(wordlist.morpheme, prepend=0) != 0)
     morphemes = Ragged(words.values, np.flatnonzero(np.append(opens, True)))
     recurrences = others_like(identify_words(morphemes, language[form[opens]]))
-    columns = np.empty((len(form), USAGE), np.float32)
+    columns = np.empty((len(form), len(_USAGE)), np.float32)
     columns[:, 0] = information
     columns[:, 1] = -np.log(sound_frequency(wordlist)) / 3
     for column, ids in ((2, begin), (3, end)):
@@ -66,7 +69,7 @@ class Words:
         cls, inventory: Inventory, sounds: Ragged, morpheme: np.ndarray
     ) -> "Words":
         """Words of which nothing else is known, so that no sound is predictable."""
-        known = np.zeros((len(morpheme), USAGE), np.float32)
+        known = np.zeros((len(morpheme), len(_USAGE)), np.float32)
         known[:, :2] = 0.95, 1.1
         return cls(inventory, sounds, morpheme, known)
 
@@ -89,15 +92,16 @@ class Words:
 def describe_sounds(inventory: Inventory, found: Correspondences) -> np.ndarray:
     """Per sound of the inventory: its kind, its major features, and the rest that is known."""
     kinds = inventory.kinds[:, None] == np.array([CONSONANT, VOWEL, TONE])
-    minor = np.delete(inventory.features, _MAJOR, axis=1) > 0
-    columns = (kinds, inventory.features[:, _MAJOR] > 0, minor, found.distances[:, :1] * 3 - 2)
-    return np.hstack(columns, dtype=np.float32)
+    features = inventory.features[:, [FEATURES.index(name) for name in _FEATURES]] > 0
+    return np.hstack([kinds, features, found.distances[:, :1] * 3 - 2], dtype=np.float32)
 
 
 def describe_tokens(words: Words, sounds: np.ndarray) -> np.ndarray:
     """One row of INPUTS per sound of `words`, given the rows of `describe_sounds`."""
-    ragged = words.sounds
-    return _describe(ragged.values, ragged.offsets, words.morpheme, words.usage, sounds)
+    rows, ragged = np.zeros((len(words.morpheme), len(INPUTS)), np.float32), words.sounds
+    rows[:, -len(_USAGE) :] = words.usage
+    _describe(ragged.values, ragged.offsets, words.morpheme, sounds, rows)
+    return rows
 
 
 @kernel
@@ -105,10 +109,9 @@ def _describe(
     values: np.ndarray,
     offsets: np.ndarray,
     morpheme: np.ndarray,
-    known: np.ndarray,
     sounds: np.ndarray,
-) -> np.ndarray:
-    rows = np.zeros((len(values), INPUTS), np.float32)
+    rows: np.ndarray,
+) -> None:
     for word in range(len(offsets) - 1):
         start, last = offsets[word], offsets[word + 1] - 1
         vowels_before = vowels_after = 0.0
@@ -118,14 +121,14 @@ def _describe(
             row, sound = rows[at], values[at]
             before, after = values[at - 1] if at > start else 0, values[at + 1] if at < last else 0
             vowels_after -= sounds[sound, _IS_VOWEL]
-            for k in range(BEFORE):
+            for k in range(_BEFORE):
                 row[k] = sounds[sound, k]
-            for k in range(AFTER - BEFORE):
-                row[BEFORE + k], row[AFTER + k] = sounds[before, k], sounds[after, k]
+            for k in range(_AFTER - _BEFORE):
+                row[_BEFORE + k], row[_AFTER + k] = sounds[before, k], sounds[after, k]
             for k in range(2):
                 row[_FURTHER + k] = sounds[values[at - 2], k] if at - 2 >= start else 0
                 row[_FURTHER + 2 + k] = sounds[values[at + 2], k] if at + 2 <= last else 0
-            place = row[PLACE:]
+            place = row[_PLACE:]
             for step in range(3):
                 place[step], place[3 + step] = at - start == step, last - at == step
                 place[6 + step], place[9 + step] = vowels_before > step, vowels_after > step
@@ -134,13 +137,10 @@ def _describe(
             place[14] = morpheme[at] != morpheme[max(at - 1, start)]
             place[15] = morpheme[at] != morpheme[min(at + 1, last)]
             place[16], place[17] = morpheme[at] != morpheme[start], morpheme[at] != morpheme[last]
-            row[REPEATS], row[REPEATS + 1] = sound == before, sound == after
+            row[_REPEATS], row[_REPEATS + 1] = sound == before, sound == after
             for other in range(start, last + 1):  # reduplication
                 if other != at and values[other] == sound:
                     same_before = other > start and values[other - 1] == before
                     if same_before or (other < last and values[other + 1] == after):
-                        row[REPEATS + 2] = 1
-            for k in range(USAGE):
-                row[INPUTS - USAGE + k] = known[at, k]
+                        row[_REPEATS + 2] = 1
             vowels_before += sounds[sound, _IS_VOWEL]
-    return rows

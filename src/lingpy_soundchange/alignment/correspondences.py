@@ -29,27 +29,24 @@ class Correspondences:
 
 def distances_of(pmi: np.ndarray) -> np.ndarray:
     """The book's mapping: a PMI of 2 and more is free, and -1 and less costs 1."""
-    return np.where(pmi == -np.inf, _NEVER, (2 - np.clip(pmi, -1, 2)) / 3).astype(np.float32)
+    distances = ((2 - np.clip(pmi, -1, 2)) / 3).astype(np.float32)
+    distances[pmi == -np.inf] = _NEVER
+    return distances
 
 
 def assumed(pmi: np.ndarray) -> Correspondences:
     """Correspondences that rest on no counts."""
-    return Correspondences(pmi, np.zeros_like(pmi), np.zeros_like(pmi), distances_of(pmi))
+    return Correspondences(pmi, np.zeros(pmi.shape), np.zeros(pmi.shape), distances_of(pmi))
 
 
 def feature_correspondences(inventory: Inventory) -> Correspondences:
     """What to expect of two sounds before any data: the fallback for rare sounds."""
     pmi = np.maximum(1.7 - 5 * feature_distances(inventory), -2)
     np.fill_diagonal(pmi, 2.5)
-    return assumed(alignable(pmi, inventory))
-
-
-def alignable(pmi: np.ndarray, inventory: Inventory) -> np.ndarray:
-    """Scores in which tones meet only tones, and every sound may face a gap."""
     tone = inventory.kinds == TONE
-    pmi = np.where(tone[:, None] == tone, pmi, -np.inf)
+    pmi[tone[:, None] != tone] = -np.inf
     pmi[GAP] = pmi[:, GAP] = 0
-    return pmi
+    return assumed(pmi)
 
 
 def global_correspondences(
@@ -67,15 +64,20 @@ def global_correspondences(
 
     Pairs count if they look alike, at first by edit distance, or if known to be `cognate`.
     """
-    found = prior
-    weights, distances = np.ones_like(information), edit_distances(len(prior.pmi))
-    for _ in range(ROUNDS):
-        pairs = first, second
-        if not cognate:
-            pairs = _candidates(words, weights, first, second, distances)
-        seen, chance = _counts(words, information, *pairs, found.distances, random, permutations)
-        found = _estimate(seen + seen.T, chance + chance.T, prior)
-        weights, distances = information, found.distances
+    distances, pairs = prior.distances, (first, second)
+    if not cognate:
+        ones = np.ones_like(information)
+        pairs = _candidates(words, ones, first, second, edit_distances(len(distances)))
+    for number in range(ROUNDS):
+        if number and not cognate:
+            pairs = _candidates(words, information, first, second, distances)
+        counts = _counts(words, information, pairs, distances, random, permutations)
+        for each in counts:
+            each += each.T
+        found = _estimate(*counts, prior)
+        if number < ROUNDS - 1:
+            distances = found.distances
+            del found, counts, each  # they are large where sounds are many
     return found
 
 
@@ -94,7 +96,7 @@ def pair_correspondences(
     found = overall
     for _ in range(ROUNDS):
         pairs = _candidates(words, information, first, second, found.distances)
-        counts = _counts(words, information, *pairs, found.distances, random, PERMUTATIONS)
+        counts = _counts(words, information, pairs, found.distances, random, PERMUTATIONS)
         found = _estimate(*counts, overall)
         np.minimum(found.distances, overall.distances, out=found.distances)
     return found
@@ -110,8 +112,7 @@ def _candidates(
 def _counts(
     words: Ragged,
     information: np.ndarray,
-    first: np.ndarray,
-    second: np.ndarray,
+    pairs: tuple[np.ndarray, np.ndarray],
     distances: np.ndarray,
     random: np.random.Generator,
     permutations: int,
@@ -119,10 +120,10 @@ def _counts(
     def count(one: np.ndarray, other: np.ndarray) -> np.ndarray:
         partner = align_pairs(words, information, one, other, distances).partner.values
         counts = np.zeros(distances.shape)
-        _count(words.values, words.offsets, information, one, other, partner, counts)
+        _count((words.values, words.offsets, information), (one, other, partner), counts)
         return counts
 
-    first, second = first.astype(np.int32), second.astype(np.int32)
+    first, second = (each.astype(np.int32) for each in pairs)
     shuffled = random.permuted(np.tile(second, (permutations, 1)), axis=1).ravel()
     return count(first, second), count(np.tile(first, permutations), shuffled) / permutations
 
@@ -130,21 +131,17 @@ def _counts(
 def _estimate(
     observed: np.ndarray, expected: np.ndarray, prior: Correspondences
 ) -> Correspondences:
-    ratio = (observed + _PRIOR_WEIGHT * np.exp(prior.pmi)) / (expected + _PRIOR_WEIGHT)
-    pmi = np.log(ratio, out=np.full_like(ratio, -np.inf), where=ratio > 0)
-    return Correspondences(pmi, observed, expected, distances_of(pmi))
+    """Pairs of sounds that were never counted keep their prior."""
+    at, pmi, distances = (observed > 0) | (expected > 0), prior.pmi.copy(), prior.distances.copy()
+    ratio = (observed[at] + _PRIOR_WEIGHT * np.exp(pmi[at])) / (expected[at] + _PRIOR_WEIGHT)
+    pmi[at] = logs = np.log(ratio, out=np.full_like(ratio, -np.inf), where=ratio > 0)
+    distances[at] = distances_of(logs)
+    return Correspondences(pmi, observed, expected, distances)
 
 
 @kernel
-def _count(
-    sounds: np.ndarray,
-    offsets: np.ndarray,
-    information: np.ndarray,
-    first: np.ndarray,
-    second: np.ndarray,
-    partner: np.ndarray,
-    counts: np.ndarray,
-) -> None:
+def _count(words: tuple, pairs: tuple, counts: np.ndarray) -> None:
+    (sounds, offsets, information), (first, second, partner) = words, pairs
     read = 0
     for pair in range(len(first)):
         start = following = offsets[second[pair]]

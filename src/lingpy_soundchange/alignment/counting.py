@@ -1,20 +1,25 @@
-"""Equal keys, equal words and equal beginnings of words, found without sorting."""
+"""Equal keys, equal words and equal beginnings of words."""
 
 import numpy as np
 
 from ..data import Ragged
+from ..data.ragged import spans
 from ..jit import kernel
 
 
 def identify(*columns: np.ndarray) -> np.ndarray:
-    """Number the distinct rows of non-negative integer columns, in order of first occurrence."""
-    key = columns[0].astype(np.int64)
+    """Number the distinct rows of non-negative integer columns, in order of first occurrence.
+
+    >>> identify(np.array([7, 3, 7, 7]), np.array([0, 0, 0, 1])).tolist()
+    [0, 1, 0, 2]
+    """
+    key, alone = columns[0].astype(np.int64), np.zeros(len(columns[0]), bool)
     for column in columns[1:]:
         base = int(column.max(initial=0)) + 1
         if int(key.max(initial=0)) * base >= 2**62:
-            key = _number(key)
+            key = _number(key, alone)
         key = key * base + column
-    return _number(key)
+    return _number(key, alone)
 
 
 def others_like(*columns: np.ndarray) -> np.ndarray:
@@ -30,7 +35,9 @@ def first_occurrences(ids: np.ndarray) -> np.ndarray:
 
 def beginnings(words: Ragged, group: np.ndarray) -> np.ndarray:
     """Per value: a number shared by all words of its group that are equal up to and with it."""
-    return _trie(words.values.astype(np.int64), words.offsets, group.astype(np.int64))
+    row = words.row_of_value
+    continues = np.diff(row, prepend=-1) == 0
+    return _number(words.values - ~continues * (group.astype(np.int64)[row] + 1 << 20), continues)
 
 
 def identify_words(words: Ragged, group: np.ndarray) -> np.ndarray:
@@ -38,47 +45,28 @@ def identify_words(words: Ragged, group: np.ndarray) -> np.ndarray:
     return identify(beginnings(words, group)[words.offsets[1:] - 1])
 
 
-@kernel
-def _table_size(count: int) -> int:
-    size = 16
-    while size < 1.5 * count:
-        size *= 2
-    return size
+def equal_keys(left: np.ndarray, right: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """All pairs of positions that hold the same key, unless it is negative."""
+    order = np.argsort(right, kind="stable")
+    first = np.searchsorted(right[order], left)
+    counts = (np.searchsorted(right[order], left, "right") - first) * (left >= 0)
+    return np.repeat(np.arange(len(left)), counts), order[spans(first, counts)]
 
 
 @kernel
-def _slot(keys: np.ndarray, table: np.ndarray, key: int) -> int:
-    """Open addressing: the slot that points to `key`, or the free one that should."""
-    slot = (key * 0x2545F4914F6CDD1D >> 29) & (len(table) - 1)
-    while table[slot] >= 0 and keys[table[slot]] != key:
-        slot = (slot + 1) & (len(table) - 1)
-    return slot
-
-
-@kernel
-def _number(values: np.ndarray) -> np.ndarray:
-    table = np.full(_table_size(len(values)), -1, np.int32)
+def _number(values: np.ndarray, continues: np.ndarray) -> np.ndarray:
+    """A hash table, as sorting is several times slower. A value that `continues` the one before
+    it equals only those that continue an equal one.
+    """
+    table = np.full(2 ** int(np.log2(3 * len(values) + 16)), -1, np.int32)
     keys, ids, known = np.empty_like(values), np.empty_like(values), 0
     for at in range(len(values)):
-        slot = _slot(keys, table, values[at])
+        key = values[at] + (ids[at - 1] << 20 if continues[at] else 0)
+        slot = (key * 0x2545F4914F6CDD1D >> 29) & (len(table) - 1)
+        while table[slot] >= 0 and keys[table[slot]] != key:
+            slot = (slot + 1) & (len(table) - 1)
         if table[slot] < 0:
-            table[slot], keys[known] = known, values[at]
+            table[slot], keys[known] = known, key
             known += 1
         ids[at] = table[slot]
-    return ids
-
-
-@kernel
-def _trie(values: np.ndarray, offsets: np.ndarray, group: np.ndarray) -> np.ndarray:
-    table = np.full(_table_size(len(values)), -1, np.int32)
-    keys, ids, known = np.empty_like(values), np.empty_like(values), 0
-    for word in range(len(group)):
-        node = -1 - group[word]
-        for at in range(offsets[word], offsets[word + 1]):
-            key = node * 2**20 + values[at]
-            slot = _slot(keys, table, key)
-            if table[slot] < 0:
-                table[slot], keys[known] = known, key
-                known += 1
-            node = ids[at] = table[slot]
     return ids

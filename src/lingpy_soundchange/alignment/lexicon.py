@@ -6,7 +6,6 @@ from functools import cached_property
 import numpy as np
 
 from ..data import Ragged, Wordlist
-from ..data.ragged import spans
 from .correspondences import (
     PERMUTATIONS,
     Correspondences,
@@ -15,6 +14,7 @@ from .correspondences import (
     global_correspondences,
     pair_correspondences,
 )
+from .counting import equal_keys
 from .information import information_content
 from .pairwise import PairAlignments, align_pairs
 from .sampling import pairs_within
@@ -67,12 +67,8 @@ class Lexicon:
             np.flatnonzero((wordlist.language == each) & (wordlist.sounds.lengths > 0))
             for each in (one, other)
         )
-        second = second[np.argsort(wordlist.concept[second], kind="stable")]
-        start, stop = (
-            np.searchsorted(wordlist.concept[second], wordlist.concept[first], side)
-            for side in ("left", "right")
-        )
-        return np.repeat(first, stop - start), second[spans(start, stop - start)]
+        mine, theirs = equal_keys(wordlist.concept[first], wordlist.concept[second])
+        return first[mine], second[theirs]
 
     def between(
         self, one: int, other: int, pairs: tuple[np.ndarray, np.ndarray] | None = None

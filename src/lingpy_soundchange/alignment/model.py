@@ -1,19 +1,18 @@
-"""Trained scores that turn words into a lattice."""
+"""Trained scores that turn words into a trellis."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
 
 import numpy as np
 
 from ..jit import chunks, kernel, parallel_map
+from ..learning.network import Network
+from ..learning.weights import shipped
 from ..sounds import Inventory
-from .context import Words, describe_sounds, describe_tokens
+from .context import INPUTS, Words, describe_sounds, describe_tokens
 from .correspondences import Correspondences
-from .lattice import BEFORE_GAP, BIAS, FIRST, INFORMATION, LAST, Lattice
-from .likeness import likenesses
-from .network import Network, read_weights
+from .likeness import LIKENESSES, mixed_scores
+from .trellis import BEFORE_GAP, BIAS, FIRST, INFORMATION, LAST, Trellis
 
 # The outputs of the network after the embedding and BIAS.
 AS_FIRST, AS_LAST, OPENS_GAP, IN_PREFIX, IN_SUFFIX, TO_WORD, OUTPUTS = range(BIAS + 1, BIAS + 8)
@@ -23,17 +22,14 @@ _WORDS_AT_ONCE = 2_000
 @dataclass(frozen=True, eq=False)
 class PairModel:
     network: Network
-    mixture: np.ndarray  # the weights of the `likenesses`
+    mixture: Network  # of one layer, over the LIKENESSES
 
     @classmethod
-    def from_arrays(cls, arrays: Mapping[str, np.ndarray], name: str) -> "PairModel":
-        return cls(Network.from_arrays(arrays, name), arrays[f"{name}.mixture"])
-
-    def arrays(self, name: str) -> dict[str, np.ndarray]:
-        return self.network.arrays(name) | {f"{name}.mixture": self.mixture}
+    def of(cls, networks: Mapping[str, Network], name: str) -> "PairModel":
+        return cls(networks[name].taking(INPUTS), networks[f"{name} mixture"].taking(LIKENESSES))
 
     def scoring(self, inventory: Inventory, found: Correspondences) -> "Scoring":
-        scores = mixed_scores(likenesses(inventory, found), self.mixture)
+        scores = mixed_scores(inventory, found, self.mixture.weights["0"])
         return Scoring(self.network, describe_sounds(inventory, found), scores)
 
 
@@ -43,50 +39,30 @@ class Scoring:
 
     network: Network
     sounds: np.ndarray  # as `describe_sounds` gives them
-    scores: np.ndarray  # as `Lattice.scores`
+    scores: np.ndarray  # as `Trellis.scores`
 
-    def lattice(self, words: Words) -> tuple[Lattice, np.ndarray]:
-        """The lattice, and per word what it adds to the log-odds of any pair that it is in."""
-        offsets = words.sounds.offsets
+    def trellis(self, words: Words) -> tuple[Trellis, np.ndarray]:
+        """The trellis, and per word what it adds to the log-odds of any pair that it is in."""
 
-        def encode(span: tuple[int, int]) -> None:
-            inputs = describe_tokens(words.take(np.arange(*span)), self.sounds)
-            outputs[offsets[span[0]] : offsets[span[1]]] = self.network(inputs)
+        def encode(span: tuple[int, int]) -> np.ndarray:
+            return self.network(describe_tokens(words.take(np.arange(*span)), self.sounds))
 
         if len(words.sounds) > _WORDS_AT_ONCE:
-            outputs = np.empty((offsets[-1], OUTPUTS), np.float32)
-            parallel_map(encode, chunks(len(words.sounds), _WORDS_AT_ONCE))
+            outputs = np.vstack(parallel_map(encode, chunks(len(words.sounds), _WORDS_AT_ONCE)))
         else:
             outputs = self.network(describe_tokens(words, self.sounds))
-        return lattice_of(words.sounds.values, offsets, words.information, outputs, self.scores)
+        return trellis_of(words, outputs, self.scores)
 
 
-@cache
 def shipped_aligner() -> PairModel:
-    return PairModel.from_arrays(read_weights(Path(__file__).with_name("aligner.npz")), "pairs")
+    return PairModel.of(shipped("aligner"), "pairs")
 
 
-def mixed_scores(tables: Iterable[np.ndarray], mixture: np.ndarray) -> np.ndarray:
-    """As `Lattice.scores`. Sounds that never align stay apart whatever the mixture."""
-    tables = iter(tables)
-    plain = sum(weight * table for weight, table in zip(mixture[:-1], tables))
-    weighted = next(tables)
-    mixed = np.stack([plain, mixture[-1] * weighted], axis=2, dtype=np.float32)
-    mixed[weighted < -1] = (-1e6, 0)
-    return mixed
-
-
-def lattice_of(
-    sounds: np.ndarray,
-    offsets: np.ndarray,
-    information: np.ndarray,
-    outputs: np.ndarray,
-    scores: np.ndarray,
-) -> tuple[Lattice, np.ndarray]:
-    """The lattice takes over `outputs`, which can be large."""
-    factors, of_word = _factors(outputs, offsets)
-    outputs[:, INFORMATION] = information
-    return Lattice(sounds, offsets, outputs, factors, scores), of_word
+def trellis_of(words: Words, outputs: np.ndarray, scores: np.ndarray) -> tuple[Trellis, np.ndarray]:
+    """The trellis takes over `outputs`, which can be large."""
+    factors, of_word = _factors(outputs, words.sounds.offsets)
+    outputs[:, INFORMATION] = words.information
+    return Trellis(words.sounds.values, words.sounds.offsets, outputs, factors, scores), of_word
 
 
 @kernel

@@ -11,10 +11,11 @@ from ..sounds import Inventory
 from ..sounds.distance import feature_distances
 from .context import Words
 from .correspondences import Correspondences
-from .lattice import Lattice, workspace
 from .model import PairModel, Scoring
 from .pairwise import longest_word
-from .tcoffee import Sounds, align_all, best_path, gain_of, matches
+from .paths import best_path
+from .tcoffee import SoundTraits, align_all, gain_of, matches
+from .trellis import Trellis, workspace
 
 CORE_WORDS = 40
 CORE_SOUNDS = 2_000  # the library is quadratic in these
@@ -26,11 +27,11 @@ _GROUPS_AT_ONCE = 200
 @dataclass(frozen=True, eq=False)
 class Aligner:
     scoring: Scoring
-    sounds: Sounds
+    sounds: SoundTraits
 
     @classmethod
     def of(cls, model: PairModel, inventory: Inventory, found: Correspondences) -> "Aligner":
-        sounds = Sounds(inventory.kinds, feature_distances(inventory).astype(np.float32))
+        sounds = SoundTraits(inventory.kinds, feature_distances(inventory).astype(np.float32))
         return cls(model.scoring(inventory, found), sounds)
 
     def columns(self, words: Words, bounds: list[int], counts: np.ndarray) -> np.ndarray:
@@ -38,12 +39,12 @@ class Aligner:
 
         Words have sounds, differ within their group, and stand for `counts` members each.
         """
-        lattice, offsets = self.scoring.lattice(words)[0], words.sounds.offsets
+        trellis, offsets = self.scoring.trellis(words)[0], words.sounds.offsets
         columns = np.empty(offsets[-1], np.int32)
 
         def align(span: tuple[int, int]) -> None:
             for start, stop in pairwise(bounds[span[0] : span[1] + 1]):
-                found = _align_group(lattice, self.sounds, start, counts[start:stop])
+                found = _align_group(trellis, self.sounds, start, counts[start:stop])
                 columns[offsets[start] : offsets[stop]] = found
 
         if len(bounds) > _GROUPS_AT_ONCE:
@@ -53,23 +54,25 @@ class Aligner:
         return columns
 
 
-def _align_group(lattice: Lattice, sounds: Sounds, start: int, counts: np.ndarray) -> np.ndarray:
+def _align_group(
+    trellis: Trellis, sounds: SoundTraits, start: int, counts: np.ndarray
+) -> np.ndarray:
     """A core is aligned in full. Each further word is then fitted to the core alone, so that
     time grows with the number of words and not with its square.
     """
-    offsets = lattice.offsets[start : start + len(counts) + 1]
+    offsets = trellis.offsets[start : start + len(counts) + 1]
     size, words = offsets[-1] - offsets[0], np.arange(start, start + len(counts), dtype=np.int32)
     if len(words) < 2:
         return np.arange(size)
     if len(words) <= CORE_WORDS and size <= CORE_SOUNDS:
-        return align_all(lattice, sounds, words)
+        return align_all(trellis, sounds, words)
     lengths = np.diff(offsets)
     core = _choose_core(counts, lengths)
     rest = np.delete(np.arange(len(words)), core)
-    known = align_all(lattice, sounds, words[core])
+    known = align_all(trellis, sounds, words[core])
     slots = np.empty(size, np.int64)
     slots[spans(offsets[core] - offsets[0], lengths[core])] = (known + 1) * _SLOTS
-    fitted = _fit_to_core(lattice, sounds, words[core], known, words[rest])
+    fitted = _fit_to_core(trellis, sounds, words[core], known, words[rest])
     slots[spans(offsets[rest] - offsets[0], lengths[rest])] = fitted
     return np.unique(slots, return_inverse=True)[1]
 
@@ -85,46 +88,46 @@ def _choose_core(counts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
 
 @kernel
 def _fit_to_core(
-    lattice: Lattice, sounds: Sounds, core: np.ndarray, columns: np.ndarray, words: np.ndarray
+    trellis: Trellis,
+    sounds: SoundTraits,
+    core: np.ndarray,
+    columns: np.ndarray,
+    words: np.ndarray,
 ) -> np.ndarray:
     """The slot of each sound of `words`: a column of the core, or a place beside one.
 
     Sounds beside the core share places by kind, and keep close to the sounds that fit.
     """
-    offsets, width, total = lattice.offsets, 0, 0
-    for column in columns:
-        width = max(width, column + 1)
+    offsets, width, total = trellis.offsets, columns.max() + 1, 0
     for word in words:
         total += offsets[word + 1] - offsets[word]
     longest = max(longest_word(offsets, core, core), longest_word(offsets, words, words))
     work, match = workspace(longest), np.zeros((longest, longest))
-    mine, theirs = np.empty(longest, np.int64), np.empty(width, np.int64)
+    partner = np.empty(longest, np.int64)
     slots, done = np.empty(total, np.int64), 0
     for word in words:
         start, size = offsets[word], offsets[word + 1] - offsets[word]
-        gain, at = np.zeros((size, width)), 0
+        costs, at = np.zeros((size + 1, width + 1)), 0
         for other in core:
-            alike = matches(lattice, sounds, word, other, work, match)
+            alike = matches(trellis, sounds, word, other, work, match)
             for j in range(offsets[other + 1] - offsets[other]):
                 for i in range(size):
-                    x, y = lattice.sounds[start + i], lattice.sounds[offsets[other] + j]
-                    gain[i, columns[at]] += gain_of(sounds, x, y, match[i, j], alike)
+                    x, y = trellis.sounds[start + i], trellis.sounds[offsets[other] + j]
+                    costs[i + 1, columns[at] + 1] -= gain_of(sounds, x, y, match[i, j], alike)
                 at += 1
-        best_path(gain, mine, theirs)
-        column, anchor = 0, -1
+        best_path(costs, size, width, np.empty_like(costs), partner)
+        anchor = -1
         for i in range(size):
-            while column < width - 1 and theirs[column] < mine[i]:
-                column += 1
-            if theirs[column] == mine[i]:
-                slots[done + i] = (column + 1) * _SLOTS
+            if partner[i] >= 0:
+                slots[done + i] = (partner[i] + 1) * _SLOTS
                 anchor = i if anchor < 0 else anchor
             elif anchor >= 0 or i == size - 1:
                 slots[done + i] = slots[done + i - 1] if anchor >= 0 else width * _SLOTS
                 anchor = i if anchor < 0 else anchor
-                kind = sounds.kinds[lattice.sounds[start + i]]
+                kind = sounds.kinds[trellis.sounds[start + i]]
                 slots[done + i] += 1 + (kind - slots[done + i] - 1) % _KINDS
         for i in range(anchor - 1, -1, -1):
-            kind = sounds.kinds[lattice.sounds[start + i]]
+            kind = sounds.kinds[trellis.sounds[start + i]]
             slots[done + i] = slots[done + i + 1] - 1 - (slots[done + i + 1] - 1 - kind) % _KINDS
         done += size
     return slots

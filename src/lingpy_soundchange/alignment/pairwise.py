@@ -5,7 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..data import Ragged
+from ..data.ragged import offsets_of
 from ..jit import chunks, kernel, parallel_map
+from .paths import best_path
 
 _BATCH = 100_000
 
@@ -29,15 +31,14 @@ def align_pairs(
     `distances[a, b]` is the cost of a in the first word against b in the second, 0 the gap.
     """
     first, second = first.astype(np.int32, copy=False), second.astype(np.int32, copy=False)
-    offsets = np.zeros(len(first) + 1, np.int64)
-    np.cumsum(words.offsets[first + 1] - words.offsets[first], out=offsets[1:])
+    offsets = offsets_of(words.offsets[first + 1] - words.offsets[first])
     partner, distance = np.empty(offsets[-1], np.int16), np.empty(len(first), np.float32)
     weights, costs = (np.ascontiguousarray(each, np.float32) for each in (information, distances))
 
     def align(span: tuple[int, int]) -> None:
         part = slice(*span)
         pairs = (first[part], second[part], distance[part], partner[offsets[span[0]] :])
-        _align(words.values, words.offsets, weights, costs, *pairs)
+        _align((words.values, words.offsets, weights), costs, pairs)
 
     if len(first) > _BATCH:
         parallel_map(align, chunks(len(first), _BATCH))
@@ -66,47 +67,25 @@ def longest_word(offsets: np.ndarray, first: np.ndarray, second: np.ndarray) -> 
 
 
 @kernel
-def _align(
-    sounds: np.ndarray,
-    offsets: np.ndarray,
-    information: np.ndarray,
-    costs: np.ndarray,
-    first: np.ndarray,
-    second: np.ndarray,
-    distance: np.ndarray,
-    partner: np.ndarray,
-) -> None:
+def _align(words: tuple, distances: np.ndarray, pairs: tuple) -> None:
+    (sounds, offsets, information), (first, second, distance, partner) = words, pairs
     size = longest_word(offsets, first, second) + 1
-    best, insertion = np.zeros((size, size), np.float32), np.zeros(size, np.float32)
+    costs, best = np.zeros((size, size), np.float32), np.zeros((size, size), np.float32)
     written = 0
     for pair in range(len(first)):
         a, b = offsets[first[pair]], offsets[second[pair]]
         n, m = offsets[first[pair] + 1] - a, offsets[second[pair] + 1] - b
         weight_a = weight_b = np.float32(0)
         for j in range(m):
-            insertion[j] = information[b + j] * costs[0, sounds[b + j]]
-            best[0, j + 1] = best[0, j] + insertion[j]
+            costs[0, j + 1] = information[b + j] * distances[0, sounds[b + j]]
             weight_b += information[b + j]
         for i in range(n):
             sound, weight = sounds[a + i], information[a + i]
-            deletion = weight * costs[sound, 0]
+            costs[i + 1, 0] = weight * distances[sound, 0]
             weight_a += weight
-            cost = best[i + 1, 0] = best[i, 0] + deletion
             for j in range(m):
                 both = combined_information(weight, information[b + j])
-                match = best[i, j] + both * costs[sound, sounds[b + j]]
-                cost = min(min(match, best[i, j + 1] + deletion), cost + insertion[j])
-                best[i + 1, j + 1] = cost
-        distance[pair] = best[n, m] / max(weight_a, weight_b, np.float32(1e-9))
-        i, j = n, m
-        while i:  # on a tie the gap comes last, so that words line up from their start
-            deletion = information[a + i - 1] * costs[sounds[a + i - 1], 0]
-            if j and best[i, j] == best[i, j - 1] + insertion[j - 1]:
-                j -= 1
-            elif j == 0 or best[i, j] == best[i - 1, j] + deletion:
-                i -= 1
-                partner[written + i] = -1
-            else:
-                i, j = i - 1, j - 1
-                partner[written + i] = j
+                costs[i + 1, j + 1] = both * distances[sound, sounds[b + j]]
+        cost = best_path(costs, n, m, best, partner[written:])
+        distance[pair] = cost / max(weight_a, weight_b, np.float32(1e-9))
         written += n

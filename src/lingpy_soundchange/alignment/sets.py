@@ -22,7 +22,7 @@ _PERMUTATIONS = 2
 
 
 @dataclass(frozen=True, eq=False)
-class Problem:
+class DistinctWords:
     """The distinct words of each set. Equal words share a row, so they are aligned once."""
 
     words: Words
@@ -31,7 +31,7 @@ class Problem:
     found: Correspondences
 
     @classmethod
-    def of(cls, wordlist: Wordlist, sets: CognateSets, seed: int) -> "Problem":
+    def of(cls, wordlist: Wordlist, sets: CognateSets, seed: int) -> "DistinctWords":
         spoken = np.flatnonzero(sets.stop > sets.start)
         group = sets.set_index[spoken]
         words = Words.of(wordlist, information_content(wordlist))
@@ -65,7 +65,7 @@ def align_sets(
     words, widths = sets.words(wordlist), np.zeros(len(sets), np.int32)
     if not len(words.values):
         return Alignments(sets.offsets, words, np.zeros(0, np.int32), widths)
-    problem = Problem.of(wordlist, sets, seed)
+    problem = DistinctWords.of(wordlist, sets, seed)
     aligner = Aligner.of(model or shipped_aligner(), wordlist.inventory, problem.found)
     found = aligner.columns(problem.words, problem.bounds.tolist(), np.bincount(problem.word))
     columns = problem.words.sounds.with_values(found).take(problem.word)

@@ -10,31 +10,37 @@ import numpy as np
 
 from ..jit import fast_kernel, kernel, lean_kernel
 from ..sounds import CONSONANT, TONE
-from .lattice import Lattice, posteriors, workspace
-from .linkage import average_linkage
 from .pairwise import longest_word
+from .paths import best_path, set_columns
+from .trellis import Trellis, posteriors, workspace
+from .upgma import average_linkage
 
 CONSISTENCY = 0.2  # the share of a match's support that comes through third words
 _NEGLIGIBLE = 0.02
 _REFINEMENTS = 2
 
 
-class Sounds(NamedTuple):
+class SoundTraits(NamedTuple):
     kinds: np.ndarray
     distances: np.ndarray  # by features
 
 
 @kernel
 def matches(
-    lattice: Lattice, sounds: Sounds, one: int, other: int, work: np.ndarray, out: np.ndarray
+    trellis: Trellis,
+    sounds: SoundTraits,
+    one: int,
+    other: int,
+    work: np.ndarray,
+    out: np.ndarray,
 ) -> float:
     """Set `out` to the probabilities of matches; returns how alike the words are, from 0 to 1.
 
     Two tones match as far as their syllables do.
     """
-    posteriors(lattice, one, other, work, out)
-    left = lattice.sounds[lattice.offsets[one] : lattice.offsets[one + 1]]
-    right = lattice.sounds[lattice.offsets[other] : lattice.offsets[other + 1]]
+    posteriors(trellis, one, other, work, out)
+    left = trellis.sounds[trellis.offsets[one] : trellis.offsets[one + 1]]
+    right = trellis.sounds[trellis.offsets[other] : trellis.offsets[other + 1]]
     alike, top = 0.0, 0
     for i in range(len(left)):
         if sounds.kinds[left[i]] == TONE:
@@ -54,7 +60,7 @@ def matches(
 
 
 @lean_kernel
-def gain_of(sounds: Sounds, x: int, y: int, support: float, alike: float) -> float:
+def gain_of(sounds: SoundTraits, x: int, y: int, support: float, alike: float) -> float:
     """What it is worth to put two sounds in one column.
 
     Unlike sounds need more support, consonants anchor, and similar words are the better judges.
@@ -66,9 +72,9 @@ def gain_of(sounds: Sounds, x: int, y: int, support: float, alike: float) -> flo
 
 
 @kernel
-def align_all(lattice: Lattice, sounds: Sounds, words: np.ndarray) -> np.ndarray:
+def align_all(trellis: Trellis, sounds: SoundTraits, words: np.ndarray) -> np.ndarray:
     """The columns of the sounds of `words`."""
-    offsets, bounds = lattice.offsets, np.zeros(len(words) + 1, np.int64)
+    offsets, bounds = trellis.offsets, np.zeros(len(words) + 1, np.int64)
     for w in range(len(words)):
         bounds[w + 1] = bounds[w] + offsets[words[w] + 1] - offsets[words[w]]
     longest = longest_word(offsets, words, words)
@@ -77,7 +83,7 @@ def align_all(lattice: Lattice, sounds: Sounds, words: np.ndarray) -> np.ndarray
     distances = np.zeros((len(words), len(words)), np.float32)
     for w in range(len(words)):
         for v in range(w):
-            alike = matches(lattice, sounds, words[w], words[v], work, match)
+            alike = matches(trellis, sounds, words[w], words[v], work, match)
             distances[w, v] = distances[v, w] = 1 - alike
             for a in range(bounds[w], bounds[w + 1]):
                 for b in range(bounds[v], bounds[v + 1]):
@@ -87,9 +93,9 @@ def align_all(lattice: Lattice, sounds: Sounds, words: np.ndarray) -> np.ndarray
     for w in range(len(words)):
         for v in range(w):
             for a in range(bounds[w], bounds[w + 1]):
-                x = lattice.sounds[offsets[words[w]] + a - bounds[w]]
+                x = trellis.sounds[offsets[words[w]] + a - bounds[w]]
                 for b in range(bounds[v], bounds[v + 1]):
-                    y = lattice.sounds[offsets[words[v]] + b - bounds[v]]
+                    y = trellis.sounds[offsets[words[v]] + b - bounds[v]]
                     gain = gain_of(sounds, x, y, gains[a, b], 1.0 - distances[w, v])
                     gains[a, b] = gains[b, a] = gain
     return _align_by_gains(gains, bounds, average_linkage(distances, np.inf))
@@ -115,30 +121,6 @@ def extended_library(library: np.ndarray, words: int) -> np.ndarray:
 
 
 @kernel
-def best_path(gain: np.ndarray, left: np.ndarray, right: np.ndarray) -> int:
-    """Merge two rows of columns for the greatest gain; sets their new places, returns the width."""
-    n, m = gain.shape
-    best = np.zeros((n + 1, m + 1))
-    for i in range(n - 1, -1, -1):
-        for j in range(m - 1, -1, -1):
-            best[i, j] = max(best[i + 1, j + 1] + gain[i, j], best[i + 1, j], best[i, j + 1])
-    i = j = width = 0
-    while i < n or j < m:
-        both = i < n and j < m and best[i, j] == best[i + 1, j + 1] + gain[i, j]
-        if both or (i < n and (j == m or best[i, j] == best[i + 1, j])):
-            left[i] = width
-            i += 1
-            if both:
-                right[j] = width
-                j += 1
-        else:
-            right[j] = width
-            j += 1
-        width += 1
-    return width
-
-
-@kernel
 def _join(gains: np.ndarray, bounds: np.ndarray, side: np.ndarray, columns: np.ndarray) -> None:
     """Align the words of side 0 with those of side 1, each side keeping its own columns."""
     members = np.empty((2, len(columns)), np.int64)
@@ -155,17 +137,19 @@ def _join(gains: np.ndarray, bounds: np.ndarray, side: np.ndarray, columns: np.n
             used = held[each, column]
             held[each, column] = widths[each]
             widths[each] += used
-        for k in range(counts[each]):
-            columns[members[each, k]] = held[each, columns[members[each, k]]]
-    gain = np.zeros((widths[0], widths[1]))
-    for k in range(counts[0]):
-        row, support = gain[columns[members[0, k]]], gains[members[0, k]]
-        for other in range(counts[1]):
-            row[columns[members[1, other]]] += support[members[1, other]]
-    best_path(gain, held[0], held[1])
+        for at in members[each, : counts[each]]:
+            columns[at] = held[each, columns[at]]
+    costs = np.zeros((widths[0] + 1, widths[1] + 1))
+    for a in members[0, : counts[0]]:
+        row, support = costs[columns[a] + 1], gains[a]
+        for b in members[1, : counts[1]]:
+            row[columns[b] + 1] -= support[b]
+    partner = np.empty(widths[0], np.int64)
+    best_path(costs, widths[0], widths[1], np.empty_like(costs), partner)
+    set_columns(partner, widths[1], held[0], held[1])
     for each in range(2):
-        for k in range(counts[each]):
-            columns[members[each, k]] = held[each, columns[members[each, k]]]
+        for at in members[each, : counts[each]]:
+            columns[at] = held[each, columns[at]]
 
 
 @kernel
@@ -175,13 +159,9 @@ def _align_by_gains(gains: np.ndarray, bounds: np.ndarray, merges: np.ndarray) -
     for w in range(count):
         for a in range(bounds[w], bounds[w + 1]):
             columns[a] = a - bounds[w]
-    cluster, side = np.empty(count, np.int64), np.empty(count, np.int64)
-    before = np.empty_like(columns)
+    side = np.empty(count, np.int64)
     for sweep in range(1 + _REFINEMENTS * (count > 2)):
-        for w in range(count):
-            cluster[w] = w
-        for at in range(len(columns)):
-            before[at] = columns[at]
+        cluster, before = np.arange(count), columns.copy()
         for step in range(count - 1):
             kept, absorbed = merges[step, 0], merges[step, 1]
             for w in range(count):
@@ -196,9 +176,6 @@ def _align_by_gains(gains: np.ndarray, bounds: np.ndarray, merges: np.ndarray) -
             for w in range(count):
                 side[w] = w != alone
             _join(gains, bounds, side, columns)
-        changed = False
-        for at in range(len(columns)):
-            changed |= before[at] != columns[at]
-        if not changed:
+        if (before == columns).all():
             break
     return columns

@@ -1,15 +1,16 @@
-"""The trained network in numpy, and the probabilities that follow from it."""
+"""The trained network, and the probabilities that follow from it."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
 
 from ..errors import SoundChangeError
+from ..learning.network import Network
 from ..sounds import GAP, TONE, UNKNOWN, Inventory
-from .direction import NETWORK_ALONE, redirect
-from .inputs import pair_inputs, sound_inputs
+from .direction import redirect
+from .inputs import distinct_sounds, pair_inputs, sound_inputs
 
 GAP_SHARE = 0.1
 """The share of the noise that falls on loss, beside the shares of the sounds."""
@@ -33,8 +34,10 @@ def noise_shares(frequencies: np.ndarray) -> np.ndarray:
 
 
 def log_normalised(scores: np.ndarray, axis: int) -> np.ndarray:
-    shifted = scores - scores.max(axis, keepdims=True)
-    return shifted - np.log(np.exp(shifted).sum(axis, keepdims=True))
+    """Works in place, as the matrix can be large."""
+    scores -= scores.max(axis, keepdims=True)
+    scores -= np.log(np.exp(scores).sum(axis, keepdims=True))
+    return scores
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,30 +48,24 @@ class ChangeModel:
     the gap at index 0. The others take IPA strings, with "-" for nothing.
     """
 
-    layers: tuple[tuple[np.ndarray, np.ndarray], ...]  # weights (inputs, outputs) and biases
+    network: Network
     frequencies: Mapping[str, float]  # of the sounds in the training data
-    uniform_noise: bool = False  # trained against the thesis's noise, which ignores frequency
+    direction: np.ndarray  # the weights of DIRECTION_INPUTS
     description: str = ""
-    direction: np.ndarray = field(default_factory=NETWORK_ALONE.copy)
-
-    def forward(self, inputs: np.ndarray) -> np.ndarray:
-        for weights, bias in self.layers[:-1]:
-            x = inputs @ weights + bias
-            inputs = 0.5 * x * (1 + np.tanh(0.7978845608 * x * (1 + 0.044715 * x * x)))  # GELU
-        return (inputs @ self.layers[-1][0] + self.layers[-1][1])[:, 0]
 
     def logits(self, inventory: Inventory, emphasis: float = 1.0) -> np.ndarray:
         """`emphasis` multiplies the log-odds that the phonetic tendencies give a direction."""
+        distinct, place, rates, unchanged = _rates(self.network, inventory)
         weights = np.append(self.direction[0], emphasis * self.direction[1:])
-        rates = redirect(self.network_rates(inventory), inventory, weights)
-        rates[1:, GAP] -= np.log(GAP_SHARE)
-        return rates
+        logits = redirect(rates, distinct, weights)[np.ix_(place, place)]
+        logits[1:, GAP] -= np.log(GAP_SHARE)
+        np.fill_diagonal(logits, unchanged[place])
+        return logits
 
     def network_rates(self, inventory: Inventory) -> np.ndarray:
-        """The network's logits, on a scale where a change and its reverse can be compared."""
-        rates = _logits(self, inventory).astype(np.float64)
-        rates[1:, GAP] += np.log(GAP_SHARE)
-        return rates
+        """The network's logits for changes, on a scale where one and its reverse compare."""
+        _, place, rates, _ = _rates(self.network, inventory)
+        return rates[np.ix_(place, place)]
 
     def usual_frequencies(self, inventory: Inventory) -> np.ndarray:
         return np.array([max(self.frequencies.get(key, 0), _RAREST) for key in inventory.keys])
@@ -80,12 +77,10 @@ class ChangeModel:
 
         The gap's row is the chance of each insertion at one place of a word.
         """
-        if self.uniform_noise:
-            return log_normalised(self.logits(inventory, emphasis), 1)
         frequencies = self.usual_frequencies(inventory) if frequencies is None else frequencies
-        return log_normalised(
-            self.logits(inventory, emphasis) + np.log(noise_shares(frequencies)), 1
-        )
+        logits = self.logits(inventory, emphasis)
+        logits += np.log(noise_shares(frequencies))
+        return log_normalised(logits, 1)
 
     def log_joint(self, inventory: Inventory, frequencies: np.ndarray | None = None) -> np.ndarray:
         """log of how often each change happens, per sound of a word and branch of a tree."""
@@ -168,16 +163,29 @@ def _known_index(inventory: Inventory, symbol: str) -> int:
     return index
 
 
+def pair_logits(
+    network: Network, sounds: np.ndarray, source: np.ndarray, target: np.ndarray
+) -> np.ndarray:
+    """`source` and `target` are indices into `sounds`, the rows of `sound_inputs`."""
+    parts = (np.array_split(each, len(each) // _PAIRS_AT_ONCE + 1) for each in (source, target))
+    return np.concatenate([network(pair_inputs(sounds, *pairs))[:, 0] for pairs in zip(*parts)])
+
+
 @lru_cache(maxsize=4)
-def _logits(model: ChangeModel, inventory: Inventory) -> np.ndarray:
-    sounds, size, kinds = sound_inputs(inventory), len(inventory), inventory.kinds
-    logits: np.ndarray = np.empty(size * size, np.float32)
-    for start in range(0, size * size, _PAIRS_AT_ONCE):
-        pairs = np.arange(start, min(start + _PAIRS_AT_ONCE, size * size))
-        logits[pairs] = model.forward(pair_inputs(sounds, *np.divmod(pairs, size)))
-    logits = logits.reshape(size, size)
-    unknown, tone = kinds == UNKNOWN, kinds == TONE
-    logits[unknown], logits[:, unknown] = -1, -1  # nothing is known, so nothing stands out
-    logits[unknown, unknown] = 0
-    logits[1:, 1:][tone[1:, None] != tone[1:]] = _IMPOSSIBLE
-    return logits
+def _rates(
+    network: Network, inventory: Inventory
+) -> tuple[Inventory, np.ndarray, np.ndarray, np.ndarray]:
+    """The `distinct_sounds`; the rates of change between them; and their logits for staying.
+
+    The diagonal of the rates is for two sounds that look the same to the network.
+    """
+    distinct, place = distinct_sounds(inventory)
+    size, every = len(distinct), np.arange(len(distinct))
+    sounds = np.tile(sound_inputs(distinct), (2, 1))  # the copies are other sounds
+    source, target = np.divmod(np.arange(size * size), size)
+    rates = pair_logits(network, sounds, source, target + size).reshape(size, size).astype(float)
+    unknown, tone = distinct.kinds == UNKNOWN, distinct.kinds == TONE
+    rates[unknown], rates[:, unknown] = -1, -1  # nothing is known, so nothing stands out
+    rates[1:, 1:][tone[1:, None] != tone[1:]] = _IMPOSSIBLE
+    rates[1:, GAP] += np.log(GAP_SHARE)
+    return distinct, place, rates, pair_logits(network, sounds, every, every) * ~unknown

@@ -1,8 +1,5 @@
-"""A model as plain arrays in one .npz file."""
+"""A sound-change model as a file of weights."""
 
-import io
-import zipfile
-import zlib
 from functools import cache
 from os import PathLike
 from pathlib import Path
@@ -10,36 +7,21 @@ from pathlib import Path
 import numpy as np
 
 from ..errors import SoundChangeError
-from .direction import DIRECTION_WIDTH
-from .inputs import PAIR_WIDTH
+from ..learning.network import Network
+from ..learning.weights import networks_of, read_arrays, shipped_path, weight_bytes
+from .direction import DIRECTION_INPUTS
+from .inputs import INPUTS
 from .model import ChangeModel
-
-FORMAT = "lingpy_soundchange change model"
-FORMAT_VERSION = 1
-SHIPPED = Path(__file__).with_name("lexibank.npz")
-_LAYERS = 4
-_LARGEST_BYTES = 50_000_000
 
 
 def model_bytes(model: ChangeModel) -> bytes:
-    """The same model gives the same bytes."""
-    arrays = {
-        "format": np.array(FORMAT),
-        "version": np.array(FORMAT_VERSION),
-        "description": np.array(model.description),
-        "uniform_noise": np.array(model.uniform_noise),
-        "direction": model.direction,
-        "sounds": np.array(list(model.frequencies)),
-        "frequencies": np.array(list(model.frequencies.values())),
+    sounds, shares = zip(*model.frequencies.items())
+    networks = {
+        "change": model.network,
+        "frequencies": Network(sounds, {"0": np.array(shares)}),
+        "direction": Network(DIRECTION_INPUTS, {"0": model.direction}),
     }
-    for number, (weights, bias) in enumerate(model.layers):
-        arrays |= {f"weights{number}": weights, f"bias{number}": bias}
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
-        for name, array in arrays.items():
-            with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w") as file:
-                np.lib.format.write_array(file, array, allow_pickle=False)
-    return content.getvalue()
+    return weight_bytes(networks, model.description)
 
 
 def load_model(path: str | PathLike[str] | None = None) -> ChangeModel:
@@ -49,41 +31,39 @@ def load_model(path: str | PathLike[str] | None = None) -> ChangeModel:
 
 @cache
 def _shipped() -> ChangeModel:
-    return _read(SHIPPED)
+    return _read(shipped_path("change"))
 
 
 def _read(path: Path) -> ChangeModel:
-    remedy = "Make one with `cldfbench soundchange.train`."
     try:
-        with zipfile.ZipFile(path) as archive:
-            if sum(entry.file_size for entry in archive.infolist()) > _LARGEST_BYTES:
-                raise ValueError("it is far too large")
-        with np.load(path, allow_pickle=False) as arrays:
-            if "format" not in arrays or str(arrays["format"]) != FORMAT:
-                raise ValueError("it holds something else")
-            if int(arrays["version"]) > FORMAT_VERSION:
-                remedy = "Upgrade lingpy_soundchange."
-                raise ValueError(f"its format version is {arrays['version']}")
-            layers = [(arrays[f"weights{n}"], arrays[f"bias{n}"]) for n in range(_LAYERS)]
-            shares = arrays["frequencies"].astype(float)
-            model = ChangeModel(
-                tuple((w.astype(np.float32), b.astype(np.float32)) for w, b in layers),
-                dict(zip(map(str, arrays["sounds"]), shares.tolist(), strict=True)),
-                bool(arrays["uniform_noise"]),
-                str(arrays["description"]),
-                arrays["direction"].astype(float).reshape(DIRECTION_WIDTH),
-            )
-        if not np.isfinite(
-            [*model.forward(np.ones((2, PAIR_WIDTH), np.float32)), *shares, *model.direction]
-        ).all():
+        arrays = read_arrays(path)
+        networks = _format_1(arrays) if "weights0" in arrays else networks_of(arrays)
+        network, shares = networks["change"].taking(INPUTS), networks["frequencies"].weights["0"]
+        direction = networks["direction"].taking(DIRECTION_INPUTS).weights["0"]
+        frequencies = dict(zip(networks["frequencies"].inputs, shares.tolist(), strict=True))
+        if not np.isfinite([network(np.ones((1, len(INPUTS)))).item(), *shares, *direction]).all():
             raise ValueError("it holds numbers that are not finite")
+        about = str(arrays.get("about", arrays.get("description")))
+        return ChangeModel(network, frequencies, direction.reshape(len(DIRECTION_INPUTS)), about)
     except OSError as error:
         raise SoundChangeError(f"Cannot read the model {path}: {error.strerror}.") from None
-    except (
-        *(ValueError, KeyError, TypeError, IndexError, EOFError, RuntimeError, MemoryError),
-        *(zipfile.BadZipFile, zlib.error),
-    ) as error:
+    except (ValueError, LookupError, TypeError) as error:
         raise SoundChangeError(
-            f"{path} is not a sound-change model that can be used ({error}). {remedy}"
+            f"{path} is not a sound-change model that can be used ({error}). "
+            "Make one with `cldfbench soundchange.train`."
         ) from None
-    return model
+
+
+def _format_1(arrays: dict[str, np.ndarray]) -> dict[str, Network]:
+    """It names no inputs. A test with such a file fails if ours no longer are the same."""
+    kind = str(arrays["format"]), int(arrays["version"]), bool(arrays["uniform_noise"])
+    if kind != ("lingpy_soundchange change model", 1, False):
+        raise ValueError("it holds something else")
+    weights: dict[str, np.ndarray] = {}
+    for n in range(4):
+        weights |= {f"{n}": arrays[f"weights{n}"], f"{n} bias": arrays[f"bias{n}"]}
+    return {
+        "change": Network(INPUTS, weights, "gelu"),
+        "frequencies": Network(tuple(arrays["sounds"].tolist()), {"0": arrays["frequencies"]}),
+        "direction": Network(DIRECTION_INPUTS, {"0": arrays["direction"]}),
+    }

@@ -4,7 +4,7 @@ import random
 
 import numpy as np
 
-from ..alignment.linkage import average_linkage
+from ..alignment.upgma import average_linkage
 
 CLUSTERINGS = ("upgma", "infomap")
 

@@ -62,7 +62,8 @@ class Comparisons:
     def by_block(self) -> Ragged:
         """Per pair of languages: its pairs of forms, concept by concept."""
         offsets = offsets_of(np.bincount(self.block, minlength=len(self.languages)))
-        return Ragged(_order_by(self.block, offsets), offsets)
+        keys = self.block.astype(np.int64) << 32 | np.arange(len(self))  # faster than argsort
+        return Ragged(np.sort(keys).astype(np.int32), offsets)
 
     @cached_property
     def place(self) -> np.ndarray:
@@ -137,12 +138,3 @@ def _list_pairs(
                     count += 1
         offsets[concept + 1] = count
     return offsets
-
-
-@kernel
-def _order_by(keys: np.ndarray, offsets: np.ndarray) -> np.ndarray:
-    order, free = np.empty(len(keys), np.int32), offsets.copy()
-    for at in range(len(keys)):
-        order[free[keys[at]]] = at
-        free[keys[at]] += 1
-    return order

@@ -5,9 +5,10 @@ import numpy as np
 from ..alignment.counting import identify
 from ..data import CognateSets, Wordlist
 from ..errors import SoundChangeError
+from ..learning.weights import shipped
 from .clustering import CLUSTERINGS, clusters
 from .comparisons import Comparisons
-from .scorer import shipped_scorer
+from .scorer import probabilities
 from .weighted_distance import weighted_distances
 
 THRESHOLDS = {"learned": 0.5, "iwd": 0.45}
@@ -50,7 +51,7 @@ def form_distances(
     """Per compared pair: its distance by the method."""
     if method == "iwd":
         return weighted_distances(wordlist, comparisons, seed)
-    return 1 - shipped_scorer().probabilities(wordlist, comparisons, seed)
+    return 1 - probabilities(shipped("cognates"), wordlist, comparisons, seed)
 
 
 def cluster(

@@ -10,26 +10,29 @@ from ..jit import fast_kernel, kernel, lean_kernel
 
 # Planes of a concept's matrix, each 0 where two words were not compared.
 _COMPARED, _PROBABILITY, _LOG_ODDS, _KINSHIP, _SAME_LANGUAGE, _PLANES = range(6)
-_OF_PAIR, _OF_SIDE = 13, 8
-MEASURES = _OF_PAIR + 2 * _OF_SIDE
-SHARES = (_PROBABILITY, _KINSHIP, 6, 8, _OF_PAIR + 2, _OF_PAIR + _OF_SIDE + 2)  # these columns
+_PAIR = (
+    *("log-odds", "circles' probability", "circles' log-odds", "circles' kinship", "circles meet"),
+    *("probability", "kinship", "same language", "concept's mean", "concept's excess", "words"),
+    *("bridge", "ratio of circles"),
+)
+_SIDE = (
+    *("fit to circle", "log-odds in circle", "fit to kin", "synonym"),
+    *("isolation", "share in circle", "best link", "mean kinship"),
+)
+MEASURES = (*_PAIR, *(f"{side} {name}" for side in ("smaller", "larger") for name in _SIDE))
+_OF_PAIR, _OF_SIDE = len(_PAIR), len(_SIDE)
 _OUTSIDE_CIRCLE = 0.02
 
 
 @kernel
 def measure_neighbourhoods(
-    forms: tuple[np.ndarray, np.ndarray],
-    pairs: tuple[np.ndarray, ...],
-    place: np.ndarray,
-    language: np.ndarray,
-    kinship: np.ndarray,
-    out: np.ndarray,
+    forms: tuple, pairs: tuple, language: np.ndarray, kinship: np.ndarray, out: np.ndarray
 ) -> None:
-    """Fill the first MEASURES columns of `out`, a row for each pair of a run of concepts.
+    """Fill the first columns of `out` with the MEASURES, a row for each pair of a run of concepts.
 
     `kinship` is the share of cognates between two languages.
     """
-    members, bounds = forms
+    members, bounds, place = forms
     offsets, first, second, log_odds = pairs
     for concept in range(len(offsets) - 1):
         size = bounds[concept + 1] - bounds[concept]
@@ -61,13 +64,9 @@ def measure_neighbourhoods(
                 words[i, 2] += planes[i, _KINSHIP * width + j]
                 compared += planes[i, _COMPARED * width + j]
             words[i, 2] /= compared
-        by_circle, by_kin = (
-            _product(circle, planes, _PLANES * width),
-            _product(kin, planes, 2 * width),
-        )
-        speaker = np.empty(size, np.int32)
-        for i in range(size):
-            speaker[i] = language[members[bounds[concept] + i]]
+        by_circle = _product(circle, planes, _PLANES * width)
+        by_kin = _product(kin, planes, 2 * width)
+        speaker = language[members[bounds[concept] : bounds[concept + 1]]]
         order = planes.view(np.int32)  # positive floats order as their bits do, which is faster
 
         count = offsets[concept + 1] - offsets[concept]
@@ -83,11 +82,8 @@ def measure_neighbourhoods(
             row[5] = planes[i, _PROBABILITY * width + j]
             row[6] = planes[i, _KINSHIP * width + j]
             row[7] = speaker[i] == speaker[j]
-            row[8], row[9], row[10] = (
-                mean / count,
-                excess / count,
-                np.log(np.float32(min(size, 100))),
-            )
+            row[8], row[9] = mean / count, excess / count
+            row[10] = np.log(np.float32(min(size, 100)))
             row[11], row[12] = _best_bridge(order, i, j, width), words[i, 0] / words[j, 0]
             for side in range(2):
                 at = _OF_PAIR + side * _OF_SIDE

@@ -2,32 +2,21 @@
 
 import numpy as np
 
-from ..alignment.lattice import INFORMATION, Lattice, posteriors, workspace
 from ..alignment.lexicon import Lexicon
 from ..alignment.pairwise import combined_information, longest_word
+from ..alignment.paths import least_cost
+from ..alignment.trellis import INFORMATION, Trellis, posteriors, workspace
 from ..jit import kernel, lean_kernel, parallel_map
 from ..sounds import CONSONANT, VOWEL
 from .comparisons import Comparisons, batches
 
-# Per pair of words. Sums over matched sounds of their log-odds, for consonants, vowels and tones;
-# for the consonants that speak against cognacy; for the first consonants; for what the languages
-# add to the global scores; the same odds for unmatched sounds; and so on as named.
-(
-    OF_CONSONANTS,
-    OF_VOWELS,
-    OF_TONES,
-    AGAINST,
-    OF_FIRST,
-    GAIN,
-    OF_GAPS,
-    RECURRENT,
-    BEST_PATH,
-    BEST_PATH_PER_SOUND,
-    LEAST_COVERED,
-    MOST_COVERED,
-    SUPPORT,
-    MEASURES,
-) = range(14)
+# Per pair of words. The first seven add up log-odds: of matched sounds by kind, of the consonants
+# that speak against cognacy, of the first consonants, beyond the global scores, and of gaps.
+MEASURES = (
+    *("consonants", "vowels", "tones", "against", "first", "gain", "gaps", "recurrent"),
+    *("best_path", "best_path_per_sound", "least_covered", "most_covered", "support"),
+)
+_RECORD = np.dtype([(name, np.float32) for name in MEASURES])
 _HOPELESS = 0.015  # pairs less likely than this are not worth the time
 _LIKELY_MATCH = 0.2
 _PRIOR_CASES = 3.0
@@ -35,7 +24,7 @@ _PRIOR_GAP = 0.15
 
 
 def regularity(
-    lexicon: Lexicon, lattice: Lattice, comparisons: Comparisons, probability: np.ndarray
+    lexicon: Lexicon, trellis: Trellis, comparisons: Comparisons, probability: np.ndarray
 ) -> np.ndarray:
     """Shape (pairs, MEASURES). Each pair counts by its `probability`, but not for its concept."""
     wordlist, blocks = lexicon.wordlist, comparisons.by_block
@@ -47,11 +36,11 @@ def regularity(
     owner = inventories.row_of_value
     shares = weight / np.maximum(np.bincount(owner, weight), 1e-9)[owner]
     odds = np.exp(lexicon.overall.pmi)
-    measures = np.zeros((len(comparisons), MEASURES), np.float32)
+    measures = np.zeros(len(comparisons), _RECORD)
 
     def measure(span: tuple[int, int]) -> None:
         _measure_blocks(
-            lattice,
+            trellis,
             (local.values, inventories.values, inventories.offsets, shares),
             (comparisons.first, comparisons.second, probability, wordlist.concept),
             (comparisons.languages[slice(*span)], blocks.values, blocks.offsets[span[0] :]),
@@ -61,12 +50,12 @@ def regularity(
         )
 
     parallel_map(measure, batches(blocks.offsets, 50_000), "Comparing languages")
-    return measures
+    return measures.view(np.float32).reshape(-1, len(MEASURES))
 
 
 @kernel
 def _measure_blocks(
-    lattice: Lattice,
+    trellis: Trellis,
     sounds: tuple[np.ndarray, ...],
     compared: tuple[np.ndarray, ...],
     blocks: tuple[np.ndarray, ...],
@@ -77,7 +66,7 @@ def _measure_blocks(
     local, inventories, bounds, shares = sounds
     first, second, probability, concept = compared
     languages, members, limits = blocks
-    offsets = lattice.offsets
+    offsets = trellis.offsets
     for block in range(len(languages)):
         pairs, count = np.empty(limits[block + 1] - limits[block], np.int64), 0
         one, other = np.empty(len(pairs), np.int32), np.empty(len(pairs), np.int32)
@@ -87,7 +76,7 @@ def _measure_blocks(
                 pairs[count], one[count], other[count] = pair, first[pair], second[pair]
                 count += 1
         size = longest_word(offsets, one[:count], other[:count])
-        partner, certainty, starts = _likely_matches(lattice, one[:count], other[:count], size)
+        partner, certainty, starts = _likely_matches(trellis, one[:count], other[:count], size)
         left = slice(bounds[languages[block, 0]], bounds[languages[block, 0] + 1])
         right = slice(bounds[languages[block, 1]], bounds[languages[block, 1] + 1])
         prior = _prior_counts(
@@ -99,7 +88,7 @@ def _measure_blocks(
         support = 0.0
         for k in range(count):
             matches = partner[starts[k] :], certainty[starts[k] :]
-            _tally(lattice, local, one[k], other[k], matches, probability[pairs[k]], counts)
+            _tally(trellis, local, one[k], other[k], matches, probability[pairs[k]], counts)
             support += probability[pairs[k]]
         begin = 0
         while begin < count:
@@ -111,28 +100,28 @@ def _measure_blocks(
                     matches = partner[starts[k] :], certainty[starts[k] :]
                     if sign:
                         weight = np.float32(sign * probability[pairs[k]])
-                        _tally(lattice, local, one[k], other[k], matches, weight, counts)
+                        _tally(trellis, local, one[k], other[k], matches, weight, counts)
                     else:
                         out = measures[pairs[k]]
                         _log_odds(offsets, local, one[k], other[k], counts, prior, scratch)
-                        _measure(lattice, kinds, one[k], other[k], matches, scratch, out)
-                        out[SUPPORT] = np.log1p(support)
+                        _measure(trellis, kinds, one[k], other[k], matches, scratch, out)
+                        out["support"] = np.log1p(support)
             begin = end
 
 
 @kernel
 def _likely_matches(
-    lattice: Lattice, first: np.ndarray, second: np.ndarray, size: int
+    trellis: Trellis, first: np.ndarray, second: np.ndarray, size: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Per sound of each first word: its likeliest partner and the probability, or else 0."""
-    offsets = lattice.offsets
+    offsets = trellis.offsets
     starts = np.zeros(len(first) + 1, np.int64)
     for k in range(len(first)):
         starts[k + 1] = starts[k] + offsets[first[k] + 1] - offsets[first[k]]
     partner, certainty = np.zeros(starts[-1], np.int64), np.zeros(starts[-1])
     work, match = workspace(size), np.zeros((size, size))
     for k in range(len(first)):
-        posteriors(lattice, first[k], second[k], work, match)
+        posteriors(trellis, first[k], second[k], work, match)
         for at in range(starts[k], starts[k + 1]):
             for j in range(offsets[second[k] + 1] - offsets[second[k]]):
                 if match[at - starts[k], j] > max(certainty[at], _LIKELY_MATCH):
@@ -162,7 +151,7 @@ def _prior_counts(
 
 @lean_kernel
 def _tally(
-    lattice: Lattice,
+    trellis: Trellis,
     local: np.ndarray,
     one: int,
     other: int,
@@ -171,7 +160,7 @@ def _tally(
     counts: np.ndarray,
 ) -> None:
     """Row and column 0 count gaps; the last row and column hold each sound's total."""
-    offsets, vectors = lattice.offsets, lattice.vectors
+    offsets, vectors = trellis.offsets, trellis.vectors
     partner, certainty = matches
     for b in range(offsets[other], offsets[other + 1]):
         counts[0, local[b]] += weight * vectors[b, INFORMATION]
@@ -219,7 +208,7 @@ def _log_odds(
 
 @lean_kernel
 def _measure(
-    lattice: Lattice,
+    trellis: Trellis,
     kinds: np.ndarray,
     one: int,
     other: int,
@@ -227,51 +216,45 @@ def _measure(
     scores: np.ndarray,
     out: np.ndarray,
 ) -> None:
-    offsets, vectors = lattice.offsets, lattice.vectors
+    offsets, vectors = trellis.offsets, trellis.vectors
     partner, certainty = matches
     a, b = offsets[one] - 1, offsets[other] - 1
     n, m = offsets[one + 1] - offsets[one], offsets[other + 1] - offsets[other]
     weight_a = weight_b = covered_a = covered_b = 0.0
     for j in range(1, m + 1):
         weight_b += vectors[b + j, INFORMATION]
-        out[OF_GAPS] += vectors[b + j, INFORMATION] * scores[0, 0, j]
+        out["gaps"] += vectors[b + j, INFORMATION] * scores[0, 0, j]
     seen_consonant = False
     for i in range(1, n + 1):
-        j, sure, kind = partner[i - 1] + 1, certainty[i - 1], kinds[lattice.sounds[a + i]]
+        j, sure, kind = partner[i - 1] + 1, certainty[i - 1], kinds[trellis.sounds[a + i]]
         mine, theirs = vectors[a + i, INFORMATION], vectors[b + j, INFORMATION]
         weight_a += mine
         covered_a += sure * mine
         covered_b += sure * theirs
-        out[OF_GAPS] += (1 - sure) * mine * scores[0, i, 0] - sure * theirs * scores[0, 0, j]
+        out["gaps"] += (1 - sure) * mine * scores[0, i, 0] - sure * theirs * scores[0, 0, j]
         if not sure:
             continue
         weight = sure * combined_information(mine, theirs)
         odds = weight * scores[0, i, j]
-        out[OF_CONSONANTS if kind == CONSONANT else OF_VOWELS if kind == VOWEL else OF_TONES] += (
-            odds
-        )
-        out[GAIN] += weight * min(max(np.log(np.float32(scores[1, i, j])) / 2, -5.0), 5.0)
+        out["consonants"] += odds * (kind == CONSONANT)
+        out["vowels"] += odds * (kind == VOWEL)
+        out["tones"] += odds * (kind not in (CONSONANT, VOWEL))
+        out["gain"] += weight * min(max(np.log(np.float32(scores[1, i, j])) / 2, -5.0), 5.0)
         if kind == CONSONANT:
-            out[AGAINST] += min(odds, 0.0)
-            out[RECURRENT] += weight * scores[2, i, j] / (scores[2, i, j] + 1)
+            out["against"] += min(odds, 0.0)
+            out["recurrent"] += weight * scores[2, i, j] / (scores[2, i, j] + 1)
             if not seen_consonant:
-                out[OF_FIRST], seen_consonant = odds, True
-    out[LEAST_COVERED] = min(covered_a / weight_a, covered_b / weight_b)
-    out[MOST_COVERED] = max(covered_a / weight_a, covered_b / weight_b)
+                out["first"], seen_consonant = odds, True
+    out["least_covered"] = min(covered_a / weight_a, covered_b / weight_b)
+    out["most_covered"] = max(covered_a / weight_a, covered_b / weight_b)
 
-    best = scores[1]  # IWSA under these odds, in the room that the gains no longer need
-    best[0, 0] = 0
+    costs = scores[1]  # IWSA under these odds, in the room that is no longer needed
     for j in range(1, m + 1):
-        best[0, j] = best[0, j - 1] + vectors[b + j, INFORMATION] * scores[0, 0, j] / 2
+        costs[0, j] = -vectors[b + j, INFORMATION] * scores[0, 0, j] / 2
     for i in range(1, n + 1):
         mine = vectors[a + i, INFORMATION]
-        deletion = mine * scores[0, i, 0] / 2
-        best[i, 0] = best[i - 1, 0] + deletion
+        costs[i, 0] = -mine * scores[0, i, 0] / 2
         for j in range(1, m + 1):
-            theirs = vectors[b + j, INFORMATION]
-            match = best[i - 1, j - 1] + combined_information(mine, theirs) * scores[0, i, j]
-            best[i, j] = max(
-                match, best[i - 1, j] + deletion, best[i, j - 1] + theirs * scores[0, 0, j] / 2
-            )
-    out[BEST_PATH] = best[n, m]
-    out[BEST_PATH_PER_SOUND] = best[n, m] / (weight_a + weight_b + 1)
+            costs[i, j] = -combined_information(mine, vectors[b + j, INFORMATION]) * scores[0, i, j]
+    out["best_path"] = best = -least_cost(costs, n, m, scores[2])
+    out["best_path_per_sound"] = best / (weight_a + weight_b + 1)

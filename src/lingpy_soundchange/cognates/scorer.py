@@ -4,29 +4,35 @@ Two trained alignment models give each pair its first log-odds. Each further sta
 in view of the pair's neighbourhood, and from the second stage on of regular correspondences.
 """
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
+from collections.abc import Mapping
 
 import numpy as np
 
 from ..alignment.context import Words
-from ..alignment.lattice import log_totals
 from ..alignment.lexicon import Lexicon
 from ..alignment.model import PairModel
-from ..alignment.network import Network, read_weights
 from ..alignment.pairwise import align_pairs
+from ..alignment.trellis import log_totals
 from ..data import Wordlist
 from ..jit import chunks, lean_kernel, parallel_map
-from . import neighbourhood
+from ..learning.network import Network
+from . import neighbourhood, regularity
 from .comparisons import Comparisons, batches
-from .regularity import regularity
 
+PAIR_MODELS, STAGES = ("pairs 1", "pairs 2"), ("stage 1", "stage 2", "stage 3")
 _PAIRS_AT_ONCE = 20_000
-_OF_WORD = 4
-_DERIVED = 2 + 2 * _OF_WORD + len(neighbourhood.SHARES)
 _SURE = 20  # log-odds
+_OF_WORD = ("log-odds with itself", "length", "information", "is complex")
+_SHARES = (
+    *("circles' probability", "circles' kinship", "kinship", "concept's mean"),
+    *("smaller fit to kin", "larger fit to kin"),
+)
+_INPUTS = (
+    *(*neighbourhood.MEASURES, "relative log-odds", "as good as equal"),
+    *(f"{end} {name}" for name in _OF_WORD for end in ("lesser", "greater")),
+    *(*(f"log {name}" for name in _SHARES), "IWD", *PAIR_MODELS),
+)
+_SHARE_COLUMNS, _FIRST_COLUMN = tuple(map(_INPUTS.index, _SHARES)), len(neighbourhood.MEASURES)
 
 
 def quick_lexicon(wordlist: Wordlist, seed: int) -> Lexicon:
@@ -35,23 +41,22 @@ def quick_lexicon(wordlist: Wordlist, seed: int) -> Lexicon:
     return Lexicon.of(wordlist, seed=seed, sample=sample, permutations=3)
 
 
-class Evidence:
+class PairEvidence:
     """What is known of the compared pairs. Each stage replaces `log_odds`."""
 
     def __init__(
-        self, lexicon: Lexicon, comparisons: Comparisons, models: Sequence[PairModel]
+        self, lexicon: Lexicon, comparisons: Comparisons, networks: Mapping[str, Network]
     ) -> None:
         self.lexicon, self.comparisons = lexicon, comparisons
         wordlist, sounds = lexicon.wordlist, lexicon.wordlist.sounds
         words = Words.of(wordlist, lexicon.information)
-        lattices = [
-            model.scoring(wordlist.inventory, lexicon.overall).lattice(words) for model in models
-        ]
-        self.lattice = lattices[0][0]
+        models = [PairModel.of(networks, name) for name in PAIR_MODELS]
+        trellises = [m.scoring(wordlist.inventory, lexicon.overall).trellis(words) for m in models]
+        self.trellis = trellises[0][0]
 
         def likeness(first: np.ndarray, second: np.ndarray) -> np.ndarray:
             each = [
-                log_totals(x, first, second) + bias[first] + bias[second] for x, bias in lattices
+                log_totals(x, first, second) + bias[first] + bias[second] for x, bias in trellises
             ]
             return np.clip(each, -_SURE, _SURE).T
 
@@ -64,11 +69,12 @@ class Evidence:
         parallel_map(compare, chunks(len(comparisons), _PAIRS_AT_ONCE), "Comparing words")
         spoken = comparisons.forms.values
         information = np.bincount(sounds.row_of_value, lexicon.information, len(sounds))
-        self.of_word = np.zeros((len(wordlist), _OF_WORD), np.float32)
+        self.of_word = np.zeros((len(wordlist), len(_OF_WORD)), np.float32)
         self.of_word[spoken, 0] = likeness(spoken, spoken).mean(1)
         self.of_word[:, 1], self.of_word[:, 2] = np.log1p(sounds.lengths), np.log1p(information)
         self.of_word[spoken, 3] = wordlist.morpheme[sounds.offsets[spoken + 1] - 1] > 0
         self.regularity = np.empty((len(comparisons), 0), np.float32)
+        self.inputs: tuple[str, ...] = _INPUTS
         self._believe(self.of_pair[:, 1:].mean(1))
 
     @property
@@ -84,92 +90,55 @@ class Evidence:
         one, other = comparisons.languages.T
         self.kinship[one, other] = self.kinship[other, one] = shares
 
-    def add_regularity(self) -> None:
-        self.regularity = regularity(self.lexicon, self.lattice, self.comparisons, self.probability)
-
     def features(self, concepts: tuple[int, int]) -> np.ndarray:
         """A row for each pair of the concepts in a range."""
         compared, bounds = self.comparisons, slice(concepts[0], concepts[1] + 1)
         offsets = compared.offsets[bounds]
         part = slice(offsets[0], offsets[-1])
-        width = neighbourhood.MEASURES + _DERIVED + self.of_pair.shape[1] + self.regularity.shape[1]
-        rows = np.empty((offsets[-1] - offsets[0], width), np.float32)
+        rows = np.empty((offsets[-1] - offsets[0], len(self.inputs)), np.float32)
         neighbourhood.measure_neighbourhoods(
-            (compared.forms.values, compared.forms.offsets[bounds]),
+            (compared.forms.values, compared.forms.offsets[bounds], compared.place),
             (offsets, compared.first, compared.second, self.log_odds),
-            compared.place,
             self.lexicon.wordlist.language,
             self.kinship,
             rows,
         )
-        of_pair = self.of_pair[part], self.regularity[part]
-        _describe_pairs(compared.first[part], compared.second[part], self.of_word, *of_pair, rows)
+        pairs = compared.first[part], compared.second[part], self.of_pair[part]
+        _describe_pairs(pairs, self.of_word, rows)
+        rows[:, len(_INPUTS) :] = self.regularity[part]
         return rows
 
-    def revise(self, stage: Network) -> None:
-        offsets, revised = self.comparisons.offsets, np.empty_like(self.log_odds)
-
-        def score(concepts: tuple[int, int]) -> None:
-            revised[offsets[concepts[0]] : offsets[concepts[1]]] = stage(self.features(concepts))[
-                :, 0
-            ]
-
-        parallel_map(score, batches(offsets, _PAIRS_AT_ONCE), "Weighing evidence")
-        self._believe(np.clip(revised, -_SURE, _SURE))
-
-
-@dataclass(frozen=True, eq=False)
-class CognateScorer:
-    pairs: tuple[PairModel, ...]
-    stages: tuple[Network, ...]
-
-    @classmethod
-    def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> "CognateScorer":
-        names = sorted({key.partition(".")[0] for key in arrays})
-        pairs = (PairModel.from_arrays(arrays, name) for name in names if name.startswith("pairs"))
-        stages = (Network.from_arrays(arrays, name) for name in names if name.startswith("stage"))
-        return cls(tuple(pairs), tuple(stages))
-
-    def arrays(self) -> dict[str, np.ndarray]:
-        named = [model.arrays(f"pairs{number}") for number, model in enumerate(self.pairs)]
-        named += [stage.arrays(f"stage{number}") for number, stage in enumerate(self.stages)]
-        return {key: array for arrays in named for key, array in arrays.items()}
-
-    def probabilities(self, wordlist: Wordlist, comparisons: Comparisons, seed: int) -> np.ndarray:
-        evidence = Evidence(quick_lexicon(wordlist, seed), comparisons, self.pairs)
-        for number, stage in enumerate(self.stages):
-            if number == 1:
-                evidence.add_regularity()
-            evidence.revise(stage)
-        return evidence.probability
+    def revise(self, networks: Mapping[str, Network], stage: str) -> None:
+        network = networks[stage].taking(self.inputs)
+        runs = batches(self.comparisons.offsets, _PAIRS_AT_ONCE)
+        revised = parallel_map(lambda run: network(self.features(run)), runs, "Weighing evidence")
+        self._believe(np.concatenate(revised)[:, 0].clip(-_SURE, _SURE))
+        if stage == STAGES[0]:
+            known = self.lexicon, self.trellis, self.comparisons, self.probability
+            self.regularity = regularity.regularity(*known)
+            self.inputs += regularity.MEASURES
 
 
-@cache
-def shipped_scorer() -> CognateScorer:
-    return CognateScorer.from_arrays(read_weights(Path(__file__).with_name("scorer.npz")))
+def probabilities(
+    networks: Mapping[str, Network], wordlist: Wordlist, comparisons: Comparisons, seed: int
+) -> np.ndarray:
+    evidence = PairEvidence(quick_lexicon(wordlist, seed), comparisons, networks)
+    for stage in STAGES:
+        evidence.revise(networks, stage)
+    return evidence.probability
 
 
 @lean_kernel
-def _describe_pairs(
-    first: np.ndarray,
-    second: np.ndarray,
-    of_word: np.ndarray,
-    of_pair: np.ndarray,
-    regular: np.ndarray,
-    rows: np.ndarray,
-) -> None:
+def _describe_pairs(pairs: tuple, of_word: np.ndarray, rows: np.ndarray) -> None:
+    first, second, of_pair = pairs
     for pair in range(len(first)):
-        one, other = of_word[first[pair]], of_word[second[pair]]
-        out = rows[pair, neighbourhood.MEASURES :]
+        one, other, out = of_word[first[pair]], of_word[second[pair]], rows[pair, _FIRST_COLUMN:]
         out[0] = of_pair[pair, 1] / (max(min(one[0], other[0]), 0) + 2)
-        out[1] = of_pair[pair, 0] < 0.02  # as good as equal
-        for k in range(_OF_WORD):
+        out[1] = of_pair[pair, 0] < 0.02
+        for k in range(len(one)):
             out[2 + 2 * k], out[3 + 2 * k] = min(one[k], other[k]), max(one[k], other[k])
-        for k, share in enumerate(neighbourhood.SHARES):  # among distant kin, 1% is far from 5%
-            out[2 + 2 * _OF_WORD + k] = np.log(
-                max(rows[pair, share], np.float32(0)) + np.float32(0.005)
-            )
+        out = out[2 + 2 * len(one) :]
+        for k, share in enumerate(_SHARE_COLUMNS):  # among distant kin, 1% is far from 5%
+            out[k] = np.log(max(rows[pair, share], np.float32(0)) + np.float32(0.005))
         for k in range(of_pair.shape[1]):
-            out[_DERIVED + k] = of_pair[pair, k]
-        for k in range(regular.shape[1]):
-            out[_DERIVED + of_pair.shape[1] + k] = regular[pair, k]
+            out[len(_SHARE_COLUMNS) + k] = of_pair[pair, k]

@@ -6,14 +6,9 @@ from itertools import combinations, product
 from typing import Any
 
 from ..data import Tree
-from ..flow.links import Link
 
 NamedLink = tuple[str, str, str]  # source, target, kind
 Lineages = Mapping[str, Sequence[str]]  # per node: itself, then its ancestors up to the family
-
-
-def named_links(tree: Tree, links: Iterable[Link]) -> list[NamedLink]:
-    return [(tree.ids[link.source], tree.ids[link.target], link.kind) for link in links]
 
 
 def lineages_of(tree: Tree) -> dict[str, list[str]]:

@@ -1,16 +1,9 @@
-"""Measures of a simulated history (Dellert 2019: 5.4), and of what is inferred about it."""
-
-from collections import Counter
-from collections.abc import Iterable
+"""Measures of a simulated history (Dellert 2019: 5.4)."""
 
 import numpy as np
 
 from ..data import Tree
-from ..flow.lexicon import Lexicon
-from ..flow.links import Link
-from ..flow.states import ancestral_states
 from ..simulation.scenario import Scenario
-from .contacts import count_contacts, lineages_of, named_links
 
 
 def weighted_imbalance(tree: Tree) -> float:
@@ -42,25 +35,3 @@ def describe_scenario(scenario: Scenario) -> dict[str, float]:
         "tree imbalance": weighted_imbalance(scenario.tree),
         "detectable contacts": sum(contact.kind != "minor" for contact in scenario.contacts),
     }
-
-
-def count_ancestral_sets(scenario: Scenario, method: str) -> np.ndarray:
-    """The right, wrong and missed sets of all proto-languages. Words lost without a trace count
-    as missed too."""
-    lexicon = Lexicon.of(scenario.wordlist, scenario.sets, scenario.tree)
-    etymon = np.array([stage.etymon for stage in scenario.etymologies.stages])
-    form = lexicon.form[np.unique(lexicon.cognateset, return_index=True)[1]]
-    inner = np.flatnonzero(~lexicon.tree.is_leaf)
-    lects = scenario.known.lect[[scenario.tree.ids.index(lexicon.tree.ids[n]) for n in inner]]
-    words = scenario.etymologies.words[lects]
-    true = etymon[words[:, scenario.wordlist.concept[form]]] == etymon[scenario.stage[form]]
-    found = ancestral_states(lexicon, method)[inner]
-    right = (found & true).sum()
-    return np.array([right, found.sum() - right, words.size - right])
-
-
-def count_links(scenario: Scenario, tree: Tree, links: Iterable[Link]) -> Counter[str]:
-    """Counts for `score_contacts`; the links are between nodes of `tree`."""
-    ids = scenario.tree.ids
-    gold = {(ids[each.source], ids[each.target]): each.kind for each in scenario.contacts}
-    return count_contacts(named_links(tree, links), gold, lineages_of(tree))

@@ -3,7 +3,7 @@
 import importlib
 from typing import Any
 
-__all__ = ["Network", "detect_loans", "infer_network"]
+__all__ = ["detect_loans", "infer_network"]
 
 
 def __getattr__(name: str) -> Any:

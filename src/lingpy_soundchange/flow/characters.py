@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
-from .lexicon import Lexicon
+from ..trees.sum_product import Marginals, marginals
+from .lexicon import CodedLexicon
 
 _BLOCK_CELLS = 2_000_000
 _NEW_STATE_SHARE = 0.01  # of replacements that bring in one particular attested set
@@ -24,22 +24,12 @@ class Characters:
     allowed: np.ndarray  # (nodes, states): the data do not rule the state out
     prior: np.ndarray  # per state
 
-    @cached_property
-    def sizes(self) -> np.ndarray:
-        return np.diff(self.starts, append=len(self.cognateset))
-
-    def over_character(self, reduce: np.ufunc, values: np.ndarray) -> np.ndarray:
-        """Per state: the sum, minimum or maximum over its character."""
-        return np.repeat(reduce.reduceat(values, self.starts, axis=-1), self.sizes, axis=-1)
-
-    def best(self, scores: np.ndarray) -> np.ndarray:
-        """Marks the first state with the highest score in each character."""
-        tied = scores >= self.over_character(np.maximum, scores) - 1e-9
-        position = np.where(tied, np.arange(scores.shape[-1], dtype=np.int32), scores.shape[-1])
-        return position == self.over_character(np.minimum, position)
+    def marginals(self, retention: np.ndarray) -> Marginals:
+        """`retention` is, per node of the whole tree, the chance that its branch keeps a word."""
+        return marginals(self.parent, self.starts, self.allowed, self.prior, retention[self.nodes])
 
 
-def characters(lexicon: Lexicon, *, binary: bool = False) -> Iterator[Characters]:
+def characters(lexicon: CodedLexicon, *, binary: bool = False) -> Iterator[Characters]:
     """One character per concept with a state for each set; if `binary`, one per set."""
     tree = lexicon.tree
     family = tree.root_of[lexicon.node]
@@ -51,7 +41,7 @@ def characters(lexicon: Lexicon, *, binary: bool = False) -> Iterator[Characters
         sets, set_of_word = np.unique(lexicon.cognateset[words], return_inverse=True)
         concept = lexicon.concept_of_set[sets]
         recorded = lexicon.attested[nodes] & tree.is_leaf[nodes, None]
-        frequency = min(len(words) / recorded.sum(axis=0)[concept].sum(), 0.5)
+        frequency = len(words) / recorded.sum(axis=0)[concept].sum()
         block = np.searchsorted(concept, concept) // max(_BLOCK_CELLS // len(recorded), 1)
         bounds = [*np.unique(block, return_index=True)[1].tolist(), len(sets)]
         for first, last in pairwise(bounds):
@@ -68,11 +58,7 @@ def characters(lexicon: Lexicon, *, binary: bool = False) -> Iterator[Characters
             allowed[lexicon.node[words[inside]] - root, state[set_of_word[inside] - first]] = True
             if binary:
                 allowed[:, starts] = ~(seen & allowed[:, state])
-            share = np.full(len(sizes), frequency) if binary else _share_per_set(sizes - 1)
+            share = np.minimum(frequency if binary else _NEW_STATE_SHARE, 0.5 / (sizes - 1))
             prior = np.repeat(share, sizes)
             prior[starts] = 1 - share * (sizes - 1)
             yield Characters(nodes, tree.parent[nodes] - root, starts, cognateset, allowed, prior)
-
-
-def _share_per_set(set_counts: np.ndarray) -> np.ndarray:
-    return np.minimum(_NEW_STATE_SHARE, 0.5 / set_counts)

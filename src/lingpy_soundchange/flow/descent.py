@@ -7,9 +7,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from .characters import characters
-from .lexicon import Lexicon
-from .likelihood import fit_retention, marginals
+from .lexicon import CodedLexicon
+from .retention import fit_retention
 
+CHANCE = 0.006  # that a new word is taken for one particular set
 _NEGLIGIBLE = 0.04
 _RECENT = 0.25  # replacements per word, some 700 years
 
@@ -19,7 +20,7 @@ class Descent:
     """One entry for each set of two or more languages and each node that may have it or be
     expected to; sorted by set, then by node."""
 
-    lexicon: Lexicon
+    lexicon: CodedLexicon
     retention: np.ndarray  # per node
     totals: np.ndarray  # (4, nodes): words per concept; the shares gained, recent and ancient
     node: np.ndarray
@@ -31,7 +32,7 @@ class Descent:
     offered: np.ndarray  # what inheritance predicts without the data below the node
 
     @classmethod
-    def of(cls, lexicon: Lexicon) -> "Descent":
+    def of(cls, lexicon: CodedLexicon) -> "Descent":
         tree = lexicon.tree
         retention = fit_retention(lexicon, use_lengths=False)
         first_words = np.diff(lexicon.cognateset, prepend=-1) > 0
@@ -39,7 +40,7 @@ class Descent:
         is_shared = np.bincount(lexicon.cognateset, elsewhere) > 0
         sums, parts = np.zeros((4, len(tree))), []
         for block in characters(lexicon):
-            found, is_set = marginals(block, retention), block.cognateset >= 0
+            found, is_set = block.marginals(retention), block.cognateset >= 0
             sets = block.cognateset[is_set]
             known = lexicon.attested[block.nodes][:, lexicon.concept_of_set[sets]]
             posterior = found.posterior[:, is_set]

@@ -15,7 +15,7 @@ MAX_LANGUAGES = 2_000
 
 
 @dataclass(frozen=True, eq=False)
-class Lexicon:
+class CodedLexicon:
     """Words sorted by set, and sets by concept. A set that spans concepts counts once for each."""
 
     tree: Tree
@@ -25,7 +25,7 @@ class Lexicon:
     concept_of_set: np.ndarray  # numbered from 0 without gaps
 
     @classmethod
-    def of(cls, wordlist: Wordlist, sets: CognateSets, tree: Tree) -> "Lexicon":
+    def of(cls, wordlist: Wordlist, sets: CognateSets, tree: Tree) -> "CodedLexicon":
         """Forms in no set count as missing. Languages outside the tree are left out."""
         tree = _sorted(tree)
         node = tree.node_of_language(len(wordlist.languages))[wordlist.language[sets.form]]
@@ -69,7 +69,7 @@ class Lexicon:
         attested = self.attested.astype(np.float32)
         return attested @ attested.T
 
-    def resampled(self, rng: np.random.Generator) -> "Lexicon":
+    def resampled(self, rng: np.random.Generator) -> "CodedLexicon":
         """As many concepts, drawn with replacement."""
         count = self.concept_count
         drawn = np.sort(rng.integers(count, size=count))
@@ -79,7 +79,7 @@ class Lexicon:
         words = by_set.take(spans(starts[drawn], sizes))
         concept_of_set = np.repeat(np.arange(count), sizes)
         node, form = self.node[words.values], self.form[words.values]
-        return Lexicon(self.tree, node, words.row_of_value, form, concept_of_set)
+        return CodedLexicon(self.tree, node, words.row_of_value, form, concept_of_set)
 
 
 def _ranks(names: object) -> np.ndarray:

@@ -10,25 +10,28 @@ from ..data import CognateSets, Tree, Wordlist
 from ..errors import SoundChangeError
 from ..progress import progress
 from .causal import causal_flow
+from .causal.skeleton import Pair
+from .contacts.evidence import gather_evidence
+from .contacts.scorer import believe
+from .contacts.selection import select_links
+from .contacts.set_merging import merge_loan_sets
 from .descent import Descent
-from .evidence import gather_evidence
-from .lexicon import Lexicon
+from .lexicon import CodedLexicon
 from .links import Link, Loan
-from .loanwords import find_loans
+from .loans.detection import find_loans
 from .options import MAX_BOOTSTRAP, Variant
-from .reunion import reunite
-from .scorer import believe
-from .selection import select_links
-from .skeleton import Pair
 
 
 @dataclass(frozen=True, eq=False)
-class Network:
+class ContactNetwork:
     tree: Tree  # the given tree, with siblings in the order of their IDs
     links: tuple[Link, ...]  # contacts, the heaviest first
     inheritance: tuple[Link, ...]  # the tree's branches, unless the method does without them
     loans: tuple[Loan, ...]
     bounded: tuple[Pair, ...] = ()  # links for which not every separating set was tried
+
+
+Network = ContactNetwork
 
 
 def infer_network(
@@ -39,10 +42,10 @@ def infer_network(
     *,
     bootstrap: int = 0,
     seed: int = 1,
-) -> Network:
+) -> ContactNetwork:
     """Only the learned method, the default, finds loanwords, and only `bootstrap` uses `seed`."""
     check_bootstrap(bootstrap)
-    variant, lexicon = variant or Variant(), Lexicon.of(wordlist, sets, tree)
+    variant, lexicon = variant or Variant(), CodedLexicon.of(wordlist, sets, tree)
     draws = (
         progress(np.random.default_rng(seed).spawn(bootstrap), "Resampling") if bootstrap else []
     )
@@ -59,7 +62,7 @@ def infer_network(
             links, np.array([[counts[key] for key in _keys(link)] for link in links]) / bootstrap
         )
     branches = () if found.retention is None else _branches(lexicon.tree, found.retention)
-    return Network(lexicon.tree, links, branches, (), found.bounded)
+    return ContactNetwork(lexicon.tree, links, branches, (), found.bounded)
 
 
 def detect_loans(wordlist: Wordlist, sets: CognateSets, tree: Tree, *, seed: int = 1) -> np.ndarray:
@@ -75,8 +78,10 @@ def check_bootstrap(count: int) -> None:
         raise SoundChangeError(f"--bootstrap {count} is out of range. Give 0 to {MAX_BOOTSTRAP:,}.")
 
 
-def _learned_network(lexicon: Lexicon, wordlist: Wordlist, samples: Iterable[Lexicon]) -> Network:
-    descent = Descent.of(reunite(lexicon, wordlist))
+def _learned_network(
+    lexicon: CodedLexicon, wordlist: Wordlist, samples: Iterable[CodedLexicon]
+) -> ContactNetwork:
+    descent = Descent.of(merge_loan_sets(lexicon, wordlist))
     evidence = gather_evidence(descent, wordlist)
     links = tuple(select_links(descent, evidence, believe(evidence)))
     if beliefs := [_beliefs_in(links, sample, wordlist) for sample in samples]:
@@ -86,7 +91,7 @@ def _learned_network(lexicon: Lexicon, wordlist: Wordlist, samples: Iterable[Lex
     links = _by_weight(weighed)
     place = [links.index(link) for link in weighed]
     moved = tuple(replace(loan, link=place[loan.link]) for loan in loans)
-    return Network(lexicon.tree, links, _branches(lexicon.tree, descent.retention), moved)
+    return ContactNetwork(lexicon.tree, links, _branches(lexicon.tree, descent.retention), moved)
 
 
 def _by_weight(links: Iterable[Link]) -> tuple[Link, ...]:
@@ -106,8 +111,8 @@ def _keys(link: Link) -> list[tuple[object, ...]]:
     return [(frozenset((link.source, link.target)),), (link.source, link.target, link.kind)]
 
 
-def _beliefs_in(links: tuple[Link, ...], lexicon: Lexicon, wordlist: Wordlist) -> np.ndarray:
-    evidence = gather_evidence(Descent.of(reunite(lexicon, wordlist)), wordlist)
+def _beliefs_in(links: tuple[Link, ...], lexicon: CodedLexicon, wordlist: Wordlist) -> np.ndarray:
+    evidence = gather_evidence(Descent.of(merge_loan_sets(lexicon, wordlist)), wordlist)
     beliefs = believe(evidence)
     at = evidence.index(
         *np.array([(link.source, link.target) for link in links], int).reshape(-1, 2).T

@@ -1,4 +1,4 @@
-"""Sankoff's algorithm over any cost matrix, and the bottom-up variant (Rubehn 3.1.2, 3.3.1, 4)."""
+"""Proto-forms by parsimony under any costs, and bottom-up (Rubehn 3.1.2, 3.3.1, 4)."""
 
 from dataclasses import dataclass
 
@@ -6,10 +6,10 @@ import numpy as np
 
 from ..data import Alignments
 from ..jit import kernel, parallel_map
+from ..trees.sankoff import cheapest, pass_down, pass_up
 from .subtrees import History, Rows, Subtrees, balanced_ranges, empty_states
 
 _GIVEN_WEIGHT = 1e6
-_TIE = 1e-9
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,12 +35,12 @@ def sankoff(
     rows = Rows.of(alignments)
     states = empty_states(trees, rows.widths)
     into = np.ascontiguousarray(costs.change.T, np.float64)
-    shared = (trees, rows, into, costs.root.astype(np.float64), costs.unattested, bottom_up)
-    parallel_map(
-        lambda span: _sankoff(span[0], span[1], *shared, states.values, states.offsets),
-        balanced_ranges(trees, rows),
-        "Reconstructing",
-    )
+    prices = into, costs.root.astype(np.float64), costs.unattested
+
+    def settle(span: tuple[int, int]) -> None:
+        _settle_sets(span, trees, rows, prices, bottom_up, (states.values, states.offsets))
+
+    parallel_map(settle, balanced_ranges(trees, rows), "Reconstructing")
     return History(trees, alignments, states)
 
 
@@ -56,19 +56,11 @@ def aligned_matrix(rows: Rows, index: int) -> np.ndarray:
 
 
 @kernel
-def _sankoff(
-    start: int,
-    stop: int,
-    trees: Subtrees,
-    rows: Rows,
-    into: np.ndarray,
-    root: np.ndarray,
-    unattested: int,
-    bottom_up: bool,
-    states: np.ndarray,
-    state_offsets: np.ndarray,
+def _settle_sets(
+    span: tuple, trees: Subtrees, rows: Rows, prices: tuple, bottom_up: bool, states: tuple
 ) -> None:
-    for index in range(start, stop):
+    (into, root, unattested), (values, offsets) = prices, states
+    for index in range(span[0], span[1]):
         top, first = trees.offsets[index], rows.offsets[index]
         parent = trees.parent[top : trees.offsets[index + 1]]
         if not len(parent):
@@ -81,48 +73,28 @@ def _sankoff(
             branches[above[member]] += weight[member] * (1 + trees.given[first + member])
         for node in range(1, len(parent)):
             branches[parent[node]] += 1
-        found = states[state_offsets[top] : state_offsets[top + len(parent)]].reshape(-1, width)
+        unary = branches < 1.5
+        fixed = unary | trees.projected[top:][np.maximum(parent, 0)]
+        found = values[offsets[top] : offsets[top + len(parent)]].reshape(-1, width)
 
         for column in range(width):
             options = _options(matrix[:, column], weight, into, root, unattested)
-            count = len(options)
-            step = np.empty((count, count))
-            for target in range(count):
-                for source in range(count):
-                    step[target, source] = into[options[target], options[source]]
-            below = np.zeros((len(parent), count))
-            for member in range(members):
-                sound, scale = matrix[member, column], weight[member]
-                for source in range(count):
+            step = np.empty((len(options), len(options)))
+            below = np.zeros((len(parent), len(options)))
+            for source, option in enumerate(options):
+                for target in range(len(options)):
+                    step[target, source] = into[options[target], option]
+                for member, sound in enumerate(matrix[:, column]):
                     if trees.given[first + member]:
-                        below[above[member], source] += _GIVEN_WEIGHT * (options[source] != sound)
+                        below[above[member], source] += _GIVEN_WEIGHT * (option != sound)
                     else:
-                        below[above[member], source] += scale * into[sound, options[source]]
-            best = np.empty(count)
-            for node in range(len(parent) - 1, 0, -1):
-                if branches[node] < 1.5:
-                    best[:] = below[node]
-                elif bottom_up:
-                    best[:] = step[_cheapest(below[node], root[options], -1)]
-                else:
-                    best[:] = np.inf
-                    for target in range(count):
-                        for source in range(count):
-                            total = below[node, target] + step[target, source]
-                            best[source] = min(best[source], total)
-                for source in range(count):
-                    below[parent[node], source] += best[source]
-
-            chosen = np.empty(len(parent), np.int64)
-            at_top = root[options]
+                        below[above[member], source] += weight[member] * into[sound, option]
+            if bottom_up:
+                chosen = _bottom_up(parent, below, step, unary, root[options])
+            else:
+                pass_up(parent, below, step, unary)
+                chosen = pass_down(parent, below, step, fixed, root[options])
             for node in range(len(parent)):
-                if node == 0 or (bottom_up and branches[node] >= 1.5):
-                    chosen[node] = _cheapest(below[node], at_top, -1)
-                elif branches[node] < 1.5 or trees.projected[top + parent[node]]:
-                    chosen[node] = chosen[parent[node]]
-                else:
-                    inherited = chosen[parent[node]]
-                    chosen[node] = _cheapest(below[node], step[:, inherited], inherited)
                 found[node, column] = options[chosen[node]]
         fill_empty(found, matrix, parent, above)
 
@@ -154,12 +126,17 @@ def _options(
 
 
 @kernel
-def _cheapest(below: np.ndarray, above: np.ndarray, preferred: int) -> int:
-    best = max(preferred, 0)
-    for option in range(len(below)):
-        if below[option] + above[option] < below[best] + above[best] - _TIE:
-            best = option
-    return best
+def _bottom_up(
+    parent: np.ndarray, below: np.ndarray, step: np.ndarray, unary: np.ndarray, root: np.ndarray
+) -> np.ndarray:
+    chosen = np.empty(len(parent), np.int64)
+    for node in range(len(parent) - 1, -1, -1):
+        chosen[node] = cheapest(below[node], root, 0)
+        for source, cost in enumerate(below[node] if unary[node] else step[chosen[node]]):
+            below[max(parent[node], 0), source] += cost
+    for node in range(1, len(parent)):
+        chosen[node] = chosen[parent[node] if unary[node] else node]
+    return chosen
 
 
 @kernel

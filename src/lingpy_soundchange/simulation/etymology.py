@@ -28,7 +28,7 @@ class Stage(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Etymologies:
+class WordHistories:
     stages: list[Stage]
     words: np.ndarray  # (lects, concepts): the stage of each lect's last word
     near_synonyms: np.ndarray  # likewise, for the word that it keeps in reserve
@@ -45,7 +45,7 @@ class Etymologies:
 
 def simulate_etymologies(
     geography: Geography, settings: Settings, rng: np.random.Generator
-) -> Etymologies:
+) -> WordHistories:
     lects, count = geography.lects, settings.concepts
     stages: list[Stage] = []
     words: list[list[int]] = [[] for _ in lects]
@@ -91,7 +91,7 @@ def simulate_etymologies(
         words[lect][concept] = new
         if stages[new].etymon != stages[old].etymon:
             reserve[lect][concept] = old
-    return Etymologies(stages, np.array(words), np.array(reserve))
+    return WordHistories(stages, np.array(words), np.array(reserve))
 
 
 def _events(geography: Geography, settings: Settings, rng: np.random.Generator) -> zip:

@@ -6,9 +6,9 @@ import numpy as np
 
 from ..sounds import Inventory
 from ..sounds.distance import feature_distances
-from .etymology import BORROWED, COINED, LOOKALIKE, Etymologies
+from .etymology import BORROWED, COINED, LOOKALIKE, WordHistories
 from .geography import Geography
-from .phonology import CLASSES, Phonology, SoundLaw, Word, apply_laws, random_law
+from .phonology import CLASSES, Phonology, SimulatedLaw, Word, apply_laws, random_law
 
 _YEARS_PER_LAW = 250
 
@@ -25,13 +25,13 @@ class Pronouncer:
     """Gives any stage of a word its form in any lect that has it."""
 
     def __init__(
-        self, geography: Geography, etymologies: Etymologies, rng: np.random.Generator
+        self, geography: Geography, etymologies: WordHistories, rng: np.random.Generator
     ) -> None:
         self._lects, self._stages, self._rng = geography.lects, etymologies.stages, rng
         self._first_forms: dict[int, Word] = {}
         self._last_forms: dict[tuple[int, int], Word] = {}
         self._phonologies: list[Phonology] = []
-        self._laws: list[list[tuple[float, SoundLaw]]] = []
+        self._laws: list[list[tuple[float, SimulatedLaw]]] = []
         self._variants: list[dict[str, list[str]]] = []
         self._endings: list[Word] = []
         self._adaptations: list[dict[str, str]] = []
@@ -67,7 +67,7 @@ class Pronouncer:
 
     def _draw_laws(
         self, sounds: frozenset[str], start: float, end: float
-    ) -> tuple[list[tuple[float, SoundLaw]], frozenset[str]]:
+    ) -> tuple[list[tuple[float, SimulatedLaw]], frozenset[str]]:
         rng, laws = self._rng, []
         expected = (end - start) / _YEARS_PER_LAW * rng.lognormal(-0.125, 0.5)
         for time in np.sort(rng.uniform(start, end, rng.poisson(expected))).tolist():

@@ -49,7 +49,7 @@ _CHANGES = {
 
 
 @dataclass(frozen=True)
-class SoundLaw:
+class SimulatedLaw:
     """`source` becomes `target` between `left` and `right`, which name CLASSES or are empty."""
 
     source: str
@@ -79,20 +79,20 @@ class SoundLaw:
         return " ".join(f"{self.source} > {self.target or '∅'}{context}".split())
 
 
-LAWS: tuple[SoundLaw, ...] = tuple(
-    SoundLaw(change.partition(">")[0], change.partition(">")[2], left, right)
+LAWS: tuple[SimulatedLaw, ...] = tuple(
+    SimulatedLaw(change.partition(">")[0], change.partition(">")[2], left, right)
     for (left, right), changes in _CHANGES.items()
     for change in changes.split()
 )
 
 
-def random_law(rng: np.random.Generator, sounds: Collection[str]) -> SoundLaw:
+def random_law(rng: np.random.Generator, sounds: Collection[str]) -> SimulatedLaw:
     """A common change of one of `sounds`."""
     possible = [law for law in LAWS if law.source in sounds]
     return possible[rng.integers(len(possible))]
 
 
-def apply_laws(laws: Iterable[SoundLaw], word: Word) -> Word:
+def apply_laws(laws: Iterable[SimulatedLaw], word: Word) -> Word:
     for law in laws:
         word = law.apply(word)
     return word

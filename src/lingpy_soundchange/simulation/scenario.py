@@ -5,22 +5,22 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..data import CognateSets, Concept, Language, Tree, Wordlist
-from .etymology import Etymologies, simulate_etymologies
+from .etymology import WordHistories, simulate_etymologies
 from .forms import Pronouncer
 from .geography import Geography, simulate_geography
 from .settings import Settings
-from .truth import Contact, KnownTree, detectable_contacts, known_tree, lect_id
+from .truth import KnownTree, TrueContact, detectable_contacts, known_tree, lect_id
 
 
 @dataclass(frozen=True, eq=False)
 class Scenario:
     wordlist: Wordlist
     sets: CognateSets  # with the errors that the settings ask for
-    contacts: tuple[Contact, ...]
+    contacts: tuple[TrueContact, ...]
     stage: np.ndarray  # per form: its place in `etymologies.stages`
     known: KnownTree
     geography: Geography
-    etymologies: Etymologies
+    etymologies: WordHistories
 
     @property
     def tree(self) -> Tree:
@@ -56,7 +56,7 @@ def simulate_scenario(settings: Settings, seed: int = 1) -> Scenario:
 
 
 def _record(
-    etymologies: Etymologies, recorded: list[int], settings: Settings, rng: np.random.Generator
+    etymologies: WordHistories, recorded: list[int], settings: Settings, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The language, concept and stage of each form. Some sources are fuller than others."""
     shape = len(recorded), settings.concepts

@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 
 from ..data.tree import Clade, Tree
-from .etymology import Etymologies
+from .etymology import WordHistories
 from .geography import Geography
 
 DETECTABLE_SHARE = 0.02  # 20 loans in 1,000 concepts (Dellert 2019: 5.4.2)
@@ -25,7 +25,7 @@ class KnownTree:
 
 
 @dataclass(frozen=True)
-class Contact:
+class TrueContact:
     """Loans between the branches above two nodes. Those of kind `minor` are too few to detect."""
 
     source: int
@@ -81,8 +81,8 @@ def known_tree(geography: Geography, recorded: Sequence[int], unresolved: float)
 
 
 def detectable_contacts(
-    known: KnownTree, etymologies: Etymologies, recorded_stages: np.ndarray
-) -> tuple[Contact, ...]:
+    known: KnownTree, etymologies: WordHistories, recorded_stages: np.ndarray
+) -> tuple[TrueContact, ...]:
     """Count the loans that survive in recorded words and replaced a word of another set.
 
     An unrecorded donor stands for the branch that it split from, as far as it hands on that
@@ -111,7 +111,7 @@ def detectable_contacts(
     enough = max(DETECTABLE_SHARE * etymologies.words.shape[1], FEWEST_DETECTABLE)
     family = tree.root_of
     return tuple(
-        Contact(
+        TrueContact(
             source,
             target,
             words,

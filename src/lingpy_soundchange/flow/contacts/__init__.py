@@ -1,0 +1,1 @@
+"""The learned method: evidence for each possible contact, its scores, and the links chosen."""

@@ -1,0 +1,1 @@
+"""The loanwords behind a network of contacts."""

@@ -1,0 +1,1 @@
+"""Sankoff's algorithm and the sum-product algorithm on a tree."""

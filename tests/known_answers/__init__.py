@@ -1,0 +1,1 @@
+"""Histories and changes whose answers are known, for the tests and the benchmarks."""
