@@ -98,7 +98,7 @@ def test_lingpys_methods_work_on_our_multiple_alignment():
 @pytest.fixture(scope="module")
 def lexstat():
     found = sc.LexStat(str(MIXE_ZOQUE))
-    found.get_scorer(runs=10_000)
+    found.get_scorer()
     return found
 
 
@@ -147,7 +147,8 @@ def small_wordlist(ref, ids):
 def test_lingpys_scorer_is_computed_when_a_script_uses_it():
     lexstat = sc.LexStat(small_wordlist("cogid", [1, 1, 1]))
     assert not hasattr(lexstat, "cscorer")
-    lexstat.get_scorer(runs=10)
+    with pytest.warns(UserWarning, match="runs"):
+        lexstat.get_scorer(runs=10)
     assert set(lexstat.cscorer.chars2int) == set(lexstat.chars)
 
 
@@ -184,3 +185,127 @@ def test_alignments_take_partial_cognates_and_swaps():
         "hari+mat-",
         "mata",
     ]
+
+
+def partial_wordlist(*words):
+    rows = [[f"L{n}", "ash", word.split(), ids] for n, (word, ids) in enumerate(words)]
+    return dict(enumerate([["doculect", "concept", "tokens", "cogids"], *rows]))
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("options", [{}, {"model": "sca"}, {"swap_check": True}])
+@pytest.mark.parametrize(
+    ("word", "ids", "expected"),
+    [
+        ("+ f e ²¹", [2], "f e ²¹"),
+        ("t u ⁵⁵ + e ²¹ +", [1, 2], "t u ⁵⁵ + - e ²¹"),
+        ("u ⁵⁵ + + p e ²¹", [1, 2], "- u ⁵⁵ + p e ²¹"),
+        ("t u ⁵⁵ e ²¹", [1, 2], "t u ⁵⁵ + - e ²¹"),
+        ("t u ⁵⁵ _ e ²¹", [1, 2], "t u ⁵⁵ + - e ²¹"),
+        ("m a ⁵⁵ e ²¹", [7, 2], "m a ⁵⁵ + - e ²¹"),
+        ("t u ⁵⁵ + u ⁵⁵", [1, 1], "t u ⁵⁵ + - u ⁵⁵"),
+        ("", [], ""),
+    ],
+)
+def test_morphemes_are_found_however_they_are_marked(word, ids, expected, options):
+    table = partial_wordlist(*[("t u ⁵⁵ + p e ²¹", [1, 2])] * 2, (word, ids))
+    aligned = sc.Alignments(table, ref="cogids")
+    aligned.align(**options)
+    assert " ".join(aligned[3, "alignment"]) == expected
+    assert " ".join(aligned[1, "alignment"]) == "t u ⁵⁵ + p e ²¹"
+    assert list(aligned[3, "tokens"]) == word.split()
+
+
+@given(st.lists(st.tuples(WORD, st.lists(st.integers(0, 3), max_size=3)), min_size=1, max_size=4))
+@pytest.mark.filterwarnings("ignore:.*not one morpheme")
+def test_no_sound_is_lost_whatever_the_partial_cognates(words):
+    aligned = sc.Alignments(partial_wordlist(*((" ".join(w), i) for w, i in words)), ref="cogids")
+    aligned.align()
+    for key, (word, _) in enumerate(words, 1):
+        found = [cell for cell in aligned[key, "alignment"] if cell not in "+-"]
+        assert found == [segment for segment in word if segment != "+"]
+
+
+def test_ids_without_a_morpheme_are_reported():
+    with pytest.warns(UserWarning, match="1 words, such as 2"):
+        sc.Alignments(partial_wordlist(("t u", [1]), ("t u", [1, 2])), ref="cogids")
+
+
+def small_lexstat():
+    return sc.LexStat(small_wordlist("cogid", [1, 1, 1]))
+
+
+@pytest.mark.parametrize(
+    ("options", "column"),
+    [({}, "scaid"), ({"method": "lexstat"}, "lexstatid"), ({"ref": "mine"}, "mine")],
+)
+def test_cluster_fills_our_column_and_lingpys(options, column):
+    lexstat = small_lexstat()
+    for threshold, sets in ((0, [1, 2, 3]), (1, [1, 1, 1])):
+        lexstat.cluster(threshold=threshold, override=True, **options)
+        assert [[lexstat[key, name] for key in lexstat] for name in (column, "soundchangeid")] == [
+            sets
+        ] * 2
+
+
+def test_cluster_keeps_the_sets_that_lingpy_found():
+    lexstat = small_lexstat()
+    lexstat.cluster(method="sca", threshold=0)
+    with pytest.warns(UserWarning, match="scaid exists"):
+        lexstat.cluster(threshold=1)
+    assert (lexstat[3, "scaid"], lexstat[3, "soundchangeid"]) == (3, 1)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("method", ["lexstat", "sca"])
+def test_local_alignment_leaves_out_what_does_not_match(method, capsys):
+    lexstat = small_lexstat()
+    rows = lexstat.align_pairs(1, 3, mode="local", method=method, pprint=False)[:2]
+    assert rows == (list("mata"), list("mata"))
+    lexstat.align_pairs("L0", "L2", mode="local", method=method)
+    assert "m\ta\tt\ta\nm\ta\tt\ta\n" in capsys.readouterr().out
+    with pytest.raises(sc.SoundChangeError, match="Only pairs"):
+        sc.Multiple(NAMES).prog_align(mode="local")
+
+
+def test_pairwise_gives_all_that_lingpys_gives():
+    ours, theirs = (each.Pairwise(*NAMES[:2]) for each in (sc, lingpy))
+    ours.align()
+    theirs.align()
+    assert [ours[0, kind] for kind in "wtc"] == [theirs[0, kind] for kind in "wtc"]
+    assert ours[0, "a"] == ours.alignments[0]
+
+
+def small_alignments(**keywords):
+    return sc.Alignments(small_wordlist("cogid", [1, 1, 1]), **keywords)
+
+
+@pytest.mark.parametrize(
+    ("name", "call"),
+    [
+        ("model", lambda: sc.Pairwise(*NAMES[:2], model="sca")),
+        ("mode", lambda: sc.Pairwise(*NAMES[:2]).align(mode="overlap")),
+        ("gop", lambda: sc.Multiple(NAMES, gop=-1)),
+        ("unique_seqs", lambda: sc.Multiple(NAMES, unique_seqs=False).prog_align()),
+        ("scoredict", lambda: sc.Multiple(NAMES).prog_align(scoredict=sc.segment_scorer())),
+        ("gop", lambda: sc.Multiple(NAMES).align("library").iterate_orphans(gop=-1)),
+        ("0.5", lambda: sc.Multiple(NAMES).align("library").iterate_clusters(0.5)),
+        ("fuzy", lambda: small_alignments(fuzy=True)),
+        ("output", lambda: small_alignments().align(output=True)),
+        ("method", lambda: small_alignments().align(method="progressive")),
+        ("seed", lambda: small_alignments().align(model="sca", seed=2)),
+        ("modle", lambda: sc.LexStat(small_wordlist("cogid", [1, 1, 1]), modle="dolgo")),
+        ("ratio", lambda: small_lexstat().get_scorer(ratio=(1, 1))),
+        ("mode", lambda: small_lexstat().cluster(mode="local")),
+        ("scale", lambda: small_lexstat().cluster("lexstat", "upgma", 0.5, 0.9)),
+        ("inflation", lambda: small_lexstat().cluster(inflation=3)),
+        ("treshold", lambda: small_lexstat().cluster(method="sca", treshold=0.5)),
+        ("gop", lambda: small_lexstat().align_pairs(1, 2, gop=-9)),
+        ("gop", lambda: small_lexstat().align_pairs("L0", "L1", gop=-9)),
+        ("mode", lambda: small_lexstat().get_distances("lexstat", "local")),
+        ("gop", lambda: small_lexstat().get_random_distances(gop=-9)),
+    ],
+)
+def test_a_keyword_without_effect_is_named(name, call):
+    with pytest.warns(UserWarning, match=f"no use for .*{name}"):
+        call()

@@ -1,51 +1,136 @@
 """`lingpy.Alignments` with T-Coffee over information-weighted pairs."""
 
+import warnings
+from collections import defaultdict
 from functools import lru_cache
 from typing import Any
 
 import lingpy
+from lingpy.read.qlc import normalize_alignment
 from lingpy.sequence.sound_classes import token2class
 
 from .. import __version__
 from .model import NAME
+from .morphemes import morphemes_of
 from .multiple import Multiple
-from .options import for_lingpy
+from .options import for_multiple, warn_of
 from .tokens import align_groups, wordlist_of
 
-_WITHOUT_EFFECT = ("method", "iteration", "output", "plots", "show", "style", "filename")
+_COLUMNS = ("segments", "alignment", "transcription", "ref", "row", "col")
+_OF_THE_TABLE = (*_COLUMNS, "conf", "fuzzy", "split_on_tones", "modify_ref", "_interactive")
+_OF_LINGPY = ("method", "iteration", "output", "plots", "show", "style", "filename", "defaults")
 _MARKUP = ("-", "(", ")")
 
 
 class Alignments(lingpy.Alignments):
     """Takes what LingPy's class takes, and learns from the whole wordlist."""
 
-    def align(self, *, seed: int = 1, **keywords: Any) -> Any:
-        own = ("ref", "alignment", "swap_check", *_WITHOUT_EFFECT)
-        if (theirs := for_lingpy(keywords, own)) is not None:
-            return super().align(**theirs)
-        ref = keywords.get("ref") or self._ref
+    _mode: str
+
+    def __init__(self, infile: Any, *arguments: Any, **keywords: Any) -> None:
+        warn_of(keywords, _OF_THE_TABLE)
+        self._tones_split: dict[str, bool] = {}
+        try:
+            super().__init__(infile, *arguments, **keywords)
+        except KeyError as error:
+            if error.args != ("ipa",):
+                raise
+            keywords["transcription"] = self._segments  # LingPy wants one even beside segments
+            super().__init__(infile, *arguments, **keywords)
+
+    def add_alignments(
+        self,
+        ref: Any = False,
+        modify_ref: Any = False,
+        fuzzy: bool = False,
+        split_on_tones: bool = True,
+        override: bool = False,
+    ) -> None:
+        """As in LingPy, whose sets of morphemes fail on stray boundaries and repeated IDs."""
+        ref, mode, self._mode = ref or self._ref, "fuzzy" if fuzzy else self._mode, "plain"
+        is_new = override or not self._meta.get("msa", {}).get(ref)
+        super().add_alignments(ref, modify_ref, False, False, override)
+        self._mode, self._tones_split[ref] = mode, split_on_tones
+        if mode == "plain" or not is_new:
+            return
+        members, odd = defaultdict(list), []
+        for key in self:
+            parts = self._morphemes(key, ref, aligned=True)
+            odd += [key] * (len(parts) != len(self[key, ref]))
+            for cogid, part in zip(self[key, ref], parts):
+                members[int(cogid)].append((key, self[key][self._colIdx], part))
+        if odd:
+            text = (
+                f"{len(odd)} words, such as {odd[0]}, have not one morpheme for each ID in {ref}."
+            )
+            warnings.warn(f"{text} What is left over is not aligned.", stacklevel=2)
+        for cogid, msa in list(self.msa[ref].items()):
+            if len(members[cogid]) < 2:
+                del self.msa[ref][cogid]
+                continue
+            members[cogid].sort(key=lambda member: self.cols.index(member[1]))
+            msa["ID"], msa["taxa"], msa["seqs"] = map(list, zip(*members[cogid]))
+            msa["alignment"] = normalize_alignment(msa["seqs"])
+
+    def _morphemes(self, key: int, ref: str, aligned: bool = False) -> list[list[str]]:
+        """With `aligned`, they keep their gaps if the word's alignment spells the same ones."""
+        how = len(self[key, ref]), self._tones_split[ref]
+        parts = morphemes_of(self[key, self._segments], *how)
+        if aligned and self._alignment in self.header:
+            rows = morphemes_of(self[key, self._alignment], *how)
+            return rows if list(map(_without_markup, rows)) == parts else parts
+        return parts
+
+    def _msa2col(self, ref: Any = False, alignment: Any = False) -> None:
+        ref, alignment, rows = ref or self._ref, alignment or self._alignment, defaultdict(list)
+        if self._mode == "plain":
+            return super()._msa2col(ref, alignment)
+        for cogid, msa in self.msa[ref].items():
+            for key, row in zip(msa["ID"], msa["alignment"]):
+                rows[key, cogid].append(row)
+        words = {}
+        for key in self:
+            parts = self._morphemes(key, ref)
+            for at, cogid in enumerate(self[key, ref][: len(parts)]):
+                parts[at] = rows[key, cogid].pop(0) if rows[key, cogid] else parts[at]
+            words[key] = " + ".join(map(" ".join, parts))
+        return self.add_entries(alignment, words, self._str_type, override=True)
+
+    def align(self, *, seed: int | None = None, **keywords: Any) -> Any:
+        own = {
+            key: keywords.pop(key) for key in ("ref", "alignment", "swap_check") if key in keywords
+        }
+        idle = {key: keywords.pop(key) for key in _OF_LINGPY if key in keywords}
+        if (theirs := for_multiple(keywords)) is not None or idle.get("defaults"):
+            warn_of({} if seed is None else {"seed": seed})
+            return super().align(**(theirs or {}), **own, **idle)
+        warn_of({key: value for key, value in idle.items() if value})
+        ref = own.get("ref") or self._ref
         sets = [msa for key, msa in self.msa[ref].items() if key not in (0, "0", "")]
         keys = [key for msa in sets for key in msa["ID"]]
         if self._mode == "fuzzy":
-            words = [[s for s in seq if s not in _MARKUP] for msa in sets for seq in msa["seqs"]]
+            words = [_without_markup(seq) for msa in sets for seq in msa["seqs"]]
         else:
             words = [self[key, self._segments] for key in keys]
         aligned = set(keys)
         keys += [key for key in self if key not in aligned]
         words += [self[key, self._segments] for key in keys[len(words) :]]
-        languages = [self[key][self._colIdx] for key in keys]
-        wordlist = wordlist_of(words, languages, [0] * len(keys))
-        for msa, matrix in zip(sets, align_groups(wordlist, [len(m["ID"]) for m in sets], seed)):
+        wordlist = wordlist_of(words, [self[key][self._colIdx] for key in keys], [0] * len(keys))
+        sizes, seed = [len(msa["ID"]) for msa in sets], 1 if seed is None else seed
+        for msa, matrix in zip(sets, align_groups(wordlist, sizes, seed)):
             msa["alignment"], msa["parameters"] = matrix, NAME
             msa["stamp"] = f"# Aligned by lingpy_soundchange {__version__}\n"
             msa["_sonority_consensus"] = list(map(_mean_sonority, zip(*matrix)))
-            if keywords.get("swap_check"):
-                multiple = Multiple([[cell for cell in row if cell != "-"] for row in matrix])
+            if own.get("swap_check") and all(rows := list(map(_without_markup, matrix))):
+                multiple = Multiple(rows)
                 multiple.adopt(matrix)
                 if multiple.swap_check():
                     msa["swaps"] = multiple.swaps
-        self._msa2col(ref=ref, alignment=keywords.get("alignment") or self._alignment)
-        return None
+        return self._msa2col(ref, own.get("alignment"))
+
+
+def _without_markup(row: list[str]) -> list[str]:
+    return [segment for segment in row if segment not in _MARKUP]
 
 
 def _mean_sonority(column: tuple[str, ...]) -> int:

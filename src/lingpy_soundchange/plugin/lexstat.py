@@ -1,5 +1,7 @@
 """`lingpy.LexStat` with our distances in the place of LexStat's."""
 
+import inspect
+import warnings
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any
@@ -10,14 +12,28 @@ import numpy as np
 from ..alignment.correspondences import Correspondences
 from ..alignment.counting import identify
 from ..alignment.lexicon import Lexicon
+from ..alignment.paths import set_columns
 from ..cognates.clustering import CLUSTERINGS, clusters
 from ..cognates.comparisons import Comparisons
 from ..cognates.detection import checked_threshold, form_distances
 from ..data import Alignments, CognateSets, Wordlist
 from .model import NAME, lingpy_model
+from .options import TUNING, warn_of
 from .tokens import matrices, wordlist_of
 
 _OUR_METHODS = {"lexstat": "learned", NAME: "learned", "iwd": "iwd"}
+_COLUMN = f"{NAME}id"
+_OF_THE_TABLE = """
+    model merge_vowels transform check apply_checks defaults no_bscorer errors expand_nasals
+    segments numbers classes transcription prostrings weights sonars langid duplicates tokenize
+    get_prostring row col conf cldf
+""".split()
+_OF_PAIRS = ("method", "pprint", "distance", "return_distance", "return_raw", "defaults")
+_OF_CLUSTERING = ("ref", "override", "defaults", "external_function", "guess_threshold")
+_OF_LINGPYS_CLUSTERING = """
+    inflation expansion max_steps add_self_loops mcl_logs matrix_type link_threshold
+    gt_trange gt_mode
+""".split()
 
 
 class _Measures:
@@ -60,19 +76,16 @@ class _Measures:
         aligned = self.lexicon.align(forms[:1], forms[1:], self._between[a, b])
         return forms, aligned.partner.values, float(aligned.distance[0])
 
-    def rows(self, forms: np.ndarray, partner: np.ndarray) -> list[list[str]]:
+    def rows(self, one: int, other: int) -> tuple[list[str], list[str], float]:
+        forms, partner, distance = self.align(one, other)
         offsets, zeros = self.wordlist.sounds.offsets, np.zeros(2, np.int32)
         lengths = offsets[forms + 1] - offsets[forms]
         sets = CognateSets.from_members(["1"], zeros, forms, zeros, lengths, zeros - 1)
-        # Sounds sort by the last matched sound of the second word, then by their own place.
-        stride = len(partner) + 1
-        passed = np.maximum.accumulate(partner.astype(np.int64)) * stride
-        first = np.where(partner < 0, passed + 1 + np.arange(len(partner)), passed)
-        used, columns = np.unique([*first, *np.arange(lengths[1]) * stride], return_inverse=True)
-        aligned = Alignments(
-            sets.offsets, sets.words(self.wordlist), columns, np.array([len(used)])
-        )
-        return matrices(self.wordlist, sets, aligned)[0]
+        columns = np.empty(lengths.sum(), np.int64)
+        width = set_columns(partner, lengths[1], columns, columns[lengths[0] :])
+        aligned = Alignments(sets.offsets, sets.words(self.wordlist), columns, np.array([width]))
+        above, below = matrices(self.wordlist, sets, aligned)[0]
+        return above, below, distance
 
 
 class LexStat(lingpy.LexStat):
@@ -83,8 +96,10 @@ class LexStat(lingpy.LexStat):
     def __init__(self, filename: Any, *, seed: int = 1, **keywords: Any) -> None:
         if keywords.get("model") == NAME:
             keywords["model"] = lingpy_model()
+        warn_of(keywords, _OF_THE_TABLE)
         super().__init__(filename, **keywords)
         self.seed, self._method = seed, "learned"  # `check=True` may have replaced all attributes
+        self._filled = {_COLUMN}  # columns that the script did not ask for
 
     def _measures(self) -> _Measures:
         if "_known" not in vars(self):
@@ -100,6 +115,7 @@ class LexStat(lingpy.LexStat):
             return super().get_scorer(**keywords)
         for name in ("_known", "cscorer") if keywords.get("force") else ():
             self.__dict__.pop(name, None)
+        warn_of(keywords, ["force"], " They would serve only LingPy's `cscorer`.")
         self._scorer_options = keywords
         return None
 
@@ -117,29 +133,53 @@ class LexStat(lingpy.LexStat):
         *arguments: Any,
         **keywords: Any,
     ) -> Any:
-        """As in LingPy. Without a `threshold` each method takes its own."""
-        if method not in _OUR_METHODS:
+        """As in LingPy. Our sets also go into `soundchangeid`, and have their own `threshold`."""
+        keywords |= _named(super().cluster, arguments, skip=3)
+        column = keywords.get("ref") or ("scaid" if method == NAME else f"{method}id")
+        if column in self._filled:
+            keywords["override"] = True
+            self._filled -= {column} - {_COLUMN}
+        if method not in _OUR_METHODS or keywords.get("defaults"):
+            warn_of(keywords, (*TUNING, *_OF_CLUSTERING, *_OF_LINGPYS_CLUSTERING))
             threshold = 0.3 if threshold is None else threshold
-            return super().cluster(method, cluster_method, threshold, *arguments, **keywords)
-        self._method = _OUR_METHODS[method]
+            return super().cluster(method, cluster_method, threshold, **keywords)
+        if method == NAME and not keywords.get("ref"):
+            if column in self.header and not keywords.get("override"):
+                warnings.warn(
+                    f"{column} exists and stays. The sets are in {_COLUMN}.", stacklevel=2
+                )
+                column, keywords["override"] = _COLUMN, True
+            self._filled.add(column)
         ours = cluster_method in CLUSTERINGS
-        threshold = checked_threshold(self._method, cluster_method if ours else "upgma", threshold)
-        self._as_arrays = ours and not any(
-            map(keywords.get, ("external_function", "guess_threshold"))
+        limit = checked_threshold(
+            _OUR_METHODS[method], cluster_method if ours else "upgma", threshold
         )
-        if self._as_arrays:
+        ours = ours and not any(map(keywords.get, ("external_function", "guess_threshold")))
+        warn_of(keywords, (*_OF_CLUSTERING, *([] if ours else _OF_LINGPYS_CLUSTERING)))
 
-            def labels(matrix: np.ndarray, limit: float) -> dict[int, int]:
-                found = identify(clusters(matrix, cluster_method, limit, self.seed))
-                return dict(enumerate((found + 1).tolist()))
+        def labels(matrix: np.ndarray, limit: float) -> dict[int, int]:
+            found = identify(clusters(matrix, cluster_method, limit, self.seed))
+            return dict(enumerate((found + 1).tolist()))
 
-            keywords["external_function"] = labels
-        if len(arguments) < 7 and not keywords.get("ref"):
-            keywords["ref"] = f"{method}id"
+        keywords |= {"ref": column} | ({"external_function": labels} if ours else {})
+        self._method, self._as_arrays = _OUR_METHODS[method], ours
         try:
-            return super().cluster("lexstat", cluster_method, threshold, *arguments, **keywords)
+            super().cluster("lexstat", cluster_method, limit, **keywords)
         finally:
             self._method, self._as_arrays = "learned", False
+        return self.add_entries(_COLUMN, column, int, override=True)
+
+    def get_distances(self, method: str = "sca", *arguments: Any, **keywords: Any) -> Any:
+        keywords |= _named(super().get_distances, arguments, skip=1)
+        warn_of(keywords if method in _OUR_METHODS else {}, ["aggregate"])
+        return super().get_distances(method, **keywords)
+
+    def get_random_distances(
+        self, method: str = "lexstat", *arguments: Any, **keywords: Any
+    ) -> Any:
+        keywords |= _named(super().get_random_distances, arguments, skip=1)
+        warn_of(keywords if method in _OUR_METHODS else {}, ["runs"])
+        return super().get_random_distances(method, **keywords)
 
     def _get_matrices(self, concept: Any = False, method: str = "sca", **keywords: Any) -> Iterator:
         if method not in _OUR_METHODS:
@@ -165,17 +205,28 @@ class LexStat(lingpy.LexStat):
 
     def align_pairs(self, idxA: Any, idxB: Any, concept: Any = None, **keywords: Any) -> Any:
         """As in LingPy, but by IWSA under the correspondences of the two languages."""
-        if (
-            isinstance(idxA, str | tuple)  # LingPy calls back with the words' numbers
-            or keywords.get("method", "lexstat") not in _OUR_METHODS
-            or any(map(keywords.get, ("defaults", "return_raw")))
-        ):
+        method, local = keywords.get("method", "lexstat"), keywords.get("mode") == "local"
+        if not {"defaults", "return_raw"} <= keywords.keys():  # else LingPy is calling back
+            lingpys = local or keywords.get("return_raw") or method not in _OUR_METHODS
+            warn_of(keywords, (*_OF_PAIRS, *(TUNING if lingpys else ())))
+        if isinstance(idxA, str | tuple) or keywords.get("defaults"):
             return super().align_pairs(idxA, idxB, concept, **keywords)
-        forms, partner, distance = self._measures().align(idxA, idxB)
-        above, below = self._measures().rows(forms, partner)
-        name, score = "Distance", distance
-        if not keywords.get("distance", True):
-            name, score = "Similarity", 1 - distance
+        as_distance = keywords.get("distance", True)
+        if local:  # which LingPy has for its Pairwise only
+            pair = lingpy.Pairwise([(self[idxA, self._segments], self[idxB, self._segments])])
+            tuning = {key: keywords[key] for key in TUNING & keywords.keys()}
+            model = lingpy_model() if method in _OUR_METHODS else self.model
+            above, below, score = pair(model=model, distance=as_distance, **tuning)[0]
+        elif method not in _OUR_METHODS or keywords.get("return_raw"):
+            return super().align_pairs(idxA, idxB, concept, **keywords)
+        else:
+            above, below, distance = self._measures().rows(idxA, idxB)
+            score = distance if as_distance else 1 - distance
         if keywords.get("pprint", True):
+            name = "Distance" if as_distance else "Similarity"
             print("\t".join(above), "\t".join(below), f"{name}: {score:.2f}", sep="\n")
         return score if keywords.get("return_distance") else (above, below, score)
+
+
+def _named(function: Callable, arguments: tuple, skip: int) -> dict[str, Any]:
+    return dict(zip(list(inspect.signature(function).parameters)[skip:], arguments))

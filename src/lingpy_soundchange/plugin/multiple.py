@@ -6,7 +6,7 @@ from typing import Any
 import lingpy
 
 from .model import NAME, lingpy_model
-from .options import for_lingpy
+from .options import TOKENISING, for_multiple, warn_of
 from .tokens import align_alone
 
 # What LingPy's aligner leaves behind for swap_check, sum_of_pairs, get_peaks and the like.
@@ -21,6 +21,8 @@ def _unless_refined(name: str) -> Callable[..., None]:
         """Our alignments are refined already; one by LingPy's aligner is refined as usual."""
         if vars(self).get("params") != NAME:
             getattr(lingpy.Multiple, name)(self, *arguments, **keywords)
+        else:
+            warn_of(keywords | {f"the argument {each!r}": each for each in arguments})
 
     return iterate
 
@@ -33,17 +35,25 @@ class Multiple(lingpy.Multiple):
     iterate_similar_gap_sites = _unless_refined("iterate_similar_gap_sites")
     iterate_all_sequences = _unless_refined("iterate_all_sequences")
 
+    def __init__(self, seqs: Any, **keywords: Any) -> None:
+        warn_of(keywords, {*TOKENISING, "unique_seqs"})
+        super().__init__(seqs, **keywords)
+
     def prog_align(self, **keywords: Any) -> None:
-        if (theirs := for_lingpy(keywords)) is not None:
-            super().prog_align(**theirs)
-        else:
-            self.adopt(align_alone(self.tokens))
+        self._align_by(super().prog_align, keywords)
 
     def lib_align(self, **keywords: Any) -> None:
-        if (theirs := for_lingpy(keywords)) is not None:
-            super().lib_align(**theirs)
-        else:
+        self._align_by(super().lib_align, keywords)
+
+    def _align_by(self, lingpys: Callable[..., None], keywords: dict[str, Any]) -> None:
+        if (theirs := for_multiple(keywords)) is None:
+            warn_of({} if self.unique_seqs else {"unique_seqs": False})
             self.adopt(align_alone(self.tokens))
+        else:
+            warn_of(
+                {"scoredict": 0} if theirs.get("scoredict") and theirs.get("classes", 1) else {}
+            )
+            lingpys(**theirs)
 
     def adopt(self, matrix: list[list[str]]) -> None:
         """Take `matrix` as the alignment of the words."""

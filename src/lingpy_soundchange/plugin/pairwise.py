@@ -13,7 +13,7 @@ from ..alignment.information import information_content
 from ..alignment.pairwise import align_pairs
 from ..data import Ragged
 from .alphabet import alphabet_of
-from .options import for_lingpy
+from .options import TOKENISING, for_lingpy, warn_of
 from .tokens import wordlist_of
 
 ENOUGH_PAIRS = 50  # to learn from
@@ -26,6 +26,7 @@ class Pairwise(lingpy.Pairwise):
     """
 
     def __init__(self, seqs: Any, seqB: Any = False, *, seed: int = 1, **keywords: Any) -> None:
+        warn_of(keywords, TOKENISING)
         self.seqs = [(seqs, seqB)] if seqB else seqs
         self.seed, self._keywords = seed, keywords
         self.tokens = [[self._tokenise(one), self._tokenise(other)] for one, other in self.seqs]
@@ -42,6 +43,13 @@ class Pairwise(lingpy.Pairwise):
             [lingpy.prosodic_string(word, **self._keywords) for word in pair]
             for pair in self.tokens
         ]
+
+    def __getattr__(self, name: str) -> Any:
+        """Likewise its sound classes, which `pairwise[0, "c"]` gives."""
+        if name not in ("classes", "weights", "scoredict"):
+            raise AttributeError(name)
+        self._set_model()
+        return vars(self)[name]
 
     def align(self, *, distance: bool = False, pprint: bool = False, **keywords: Any) -> None:
         """Set `alignments`: two rows and their IWD if `distance`, else 1 minus that."""
