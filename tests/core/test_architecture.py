@@ -1,29 +1,119 @@
 import ast
 import subprocess
 import sys
+from collections import Counter
+from functools import cache
 from pathlib import Path
 
+import networkx as nx
 import pytest
 
 import lingpy_soundchange
 
 PACKAGE = Path(lingpy_soundchange.__file__).parent
-ALGORITHMS = (
-    "sounds data phylogeny alignment cognates change reconstruction flow simulation evaluation"
-)
-OUTER = {"pycldf", "csvw", "cldfbench", "lingpy", "workflow", "plugin", "report", "cli"}
+# From the bottom up. Nothing imports from a layer above its own.
+ALGORITHMS = [
+    "errors limits notes progress jit",
+    "sounds data learning trees phylogeny",
+    "alignment change",
+    "cognates laws reconstruction flow simulation evaluation",
+]
+LAYERS = [*ALGORITHMS, "io", "plugin report", "workflow", "cli"]
+LAYER_OF = {name: number for number, names in enumerate(LAYERS) for name in names.split()}
+KNOWN_CYCLES = {
+    ("report", "workflow"),
+    ("workflow.inputs", "workflow.cognates"),
+    ("change", "reconstruction"),
+}
+# The drop-in `Alignments` must have the name of LingPy's class.
+REPEATED_CLASSES = {"Alignments", "Changes", "Contact", "Law"}
+FORMATS = {"pycldf", "csvw", "cldfbench", "cldfcatalog", "lingpy", "csv", "json", "pickle"}
+FILE_MODULES = {"io", "shutil", "tempfile", "zipfile", "gzip", "subprocess", "importlib.resources"}
+FILE_CALLS = {
+    *("open", "read_text", "read_bytes", "write_text", "write_bytes", "iterdir", "glob", "rglob"),
+    *("load", "loadtxt", "fromfile", "save", "savez", "savez_compressed", "mkdir", "unlink"),
+}
+READS_WEIGHTS = "learning.weights"
 
 
-@pytest.mark.parametrize("folder", ALGORITHMS.split())
-def test_algorithms_neither_print_nor_know_formats(folder):
-    for path in (PACKAGE / folder).rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Import):
-                assert OUTER.isdisjoint(name.name.split(".")[0] for name in node.names), path
-            elif isinstance(node, ast.ImportFrom):
-                assert (node.module or "").split(".")[0] not in OUTER | {"io"}, path
-            elif isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
-                assert node.func.id not in ("print", "open"), path
+@cache
+def modules():
+    """By their dotted name within the package, that of `__init__` included."""
+    return {
+        ".".join(path.relative_to(PACKAGE).with_suffix("").parts): ast.parse(path.read_bytes())
+        for path in PACKAGE.rglob("*.py")
+    }
+
+
+def imports(module):
+    """The dotted names of all that it imports, also inside functions; ours start with a dot."""
+    for node in ast.walk(modules()[module]):
+        if isinstance(node, ast.Import):
+            yield from (each.name.removeprefix(PACKAGE.name) for each in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            start = ["", *module.split(".")[: -node.level]] if node.level else []
+            base = ".".join([*start, *filter(None, [node.module])]).removeprefix(PACKAGE.name)
+            yield from (f"{base}.{each.name}" for each in node.names)
+
+
+def own_imports():
+    """Pairs of a module and one that it imports, each as a list of names."""
+    for module in modules():
+        for name in imports(module):
+            owner = name.rpartition(".")[0]
+            options = (name, f"{name}.__init__", owner, f"{owner}.__init__")
+            found = [each[1:] for each in options if each[:1] == "." and each[1:] in modules()]
+            if found and found[0] != "__init__":
+                yield module.split("."), found[0].split(".")
+
+
+def test_every_package_has_its_layer():
+    assert {name.partition(".")[0] for name in modules()} - {"__init__"} <= LAYER_OF.keys()
+
+
+def test_no_layer_imports_from_above():
+    upwards = [
+        (".".join(module), ".".join(other))
+        for module, other in own_imports()
+        if LAYER_OF[module[0]] < LAYER_OF[other[0]] and (module[0], other[0]) not in KNOWN_CYCLES
+    ]
+    assert not upwards
+
+
+def test_no_packages_or_modules_import_each_other():
+    """Within each folder, no chain of imports leads from a module or subfolder back to it."""
+    graph = nx.DiGraph()
+    for module, other in own_imports():
+        if module != other:
+            depth = 1 + [a == b for a, b in zip(module, other)].index(False)
+            graph.add_edge(".".join(module[:depth]), ".".join(other[:depth]))
+    assert graph.has_edge("flow.network", "flow.loans")
+    graph.remove_edges_from(KNOWN_CYCLES)
+    assert not list(nx.simple_cycles(graph))
+
+
+@pytest.mark.parametrize("package", " ".join(ALGORITHMS).split())
+def test_algorithms_touch_no_file_print_nothing_and_know_no_format(package):
+    for module in (name for name in modules() if name.partition(".")[0] == package):
+        barred = FORMATS | {"print"}
+        if module != READS_WEIGHTS:
+            barred |= FILE_MODULES | FILE_CALLS
+        imported = [name.split(".") for name in imports(module)]
+        used = {".".join(parts[:depth]) for parts in imported for depth in (1, 2)}
+        for node in ast.walk(modules()[module]):
+            if isinstance(node, ast.Call):
+                used.add(getattr(node.func, "id", None) or getattr(node.func, "attr", None))
+        assert not used & barred, module
+
+
+def test_no_two_classes_have_one_name():
+    names = Counter(
+        node.name
+        for tree in modules().values()
+        for node in tree.body
+        if isinstance(node, ast.ClassDef) and not node.name.startswith("_")
+    )
+    assert {name for name, count in names.items() if count > 1} <= REPEATED_CLASSES
 
 
 def loaded_by(code):
