@@ -146,8 +146,8 @@ def open_dataset(args: argparse.Namespace) -> "Source":
     """Read DATASET, refuse a bad destination before any long work, and keep other runs out."""
     from .io.locate import locate
     from .io.output import write
-    from .io.output.transaction import locked
     from .io.source import open_source
+    from .io.transaction import locked
 
     in_place, output = getattr(args, "in_place", None), getattr(args, "output", None)
     if in_place and (path := locate(args.dataset)).suffix == ".json":

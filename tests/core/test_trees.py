@@ -13,8 +13,8 @@ from lingpy_soundchange.data import Tree
 from lingpy_soundchange.data.tree import Clade
 from lingpy_soundchange.io.newick_text import parse_trees, to_newick
 from lingpy_soundchange.io.source import open_source
-from lingpy_soundchange.phylogeny.joining import infer_tree
 from lingpy_soundchange.simulation.words import simulate_words
+from lingpy_soundchange.trees.joining import infer_tree
 from lingpy_soundchange.workflow.placement import tree_of
 
 # Per concept, the cognate class of A to F: ((A, B), (C, D)) and an unrelated (E, F).

@@ -1,7 +1,7 @@
 """Forms by language and concept, with their sounds as integers."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from ..errors import SoundChangeError
 from ..limits import MAX_WORD_SEGMENTS
 from ..notes import Notes
 from ..sounds import Inventory, Resolver, encode
-from .ragged import Ragged
+from .ragged import Ragged, offsets_of, spans
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Concept:
 
 @dataclass(frozen=True, eq=False)
 class Wordlist:
-    """Every form of a dataset, in its order. A form without segments has no sounds."""
+    """The forms of a dataset. A form without segments has no sounds."""
 
     languages: tuple[Language, ...]
     concepts: tuple[Concept, ...]
@@ -61,7 +61,8 @@ class Wordlist:
         resolver: Resolver | None = None,
         notes: Notes | None = None,
     ) -> "Wordlist":
-        for form_id, written in zip(form_ids, segments):
+        too_long = max(map(len, segments), default=0) > MAX_WORD_SEGMENTS
+        for form_id, written in zip(form_ids, segments) if too_long else ():
             if len(written) > MAX_WORD_SEGMENTS and (
                 len(written.replace(".", " ").split()) > MAX_WORD_SEGMENTS
             ):
@@ -86,6 +87,22 @@ class Wordlist:
 
     def __len__(self) -> int:
         return len(self.form_ids)
+
+    def take(self, forms: np.ndarray) -> "Wordlist":
+        """These forms in this order, with the same languages, concepts and inventory."""
+        lengths, listed = self.sounds.lengths[forms], forms.tolist()
+        at = spans(self.sounds.offsets[forms], lengths)
+        return replace(
+            self,
+            form_ids=list(map(self.form_ids.__getitem__, listed)),
+            language=self.language[forms],
+            concept=self.concept[forms],
+            segments=list(map(self.segments.__getitem__, listed)),
+            loan=self.loan[forms],
+            sounds=Ragged(self.sounds.values[at], offsets_of(lengths)),
+            morpheme=self.morpheme[at],
+            token=self.token[at],
+        )
 
     @property
     def attested(self) -> np.ndarray:

@@ -66,8 +66,8 @@ def written_alignments(wordlist: Wordlist, sets: CognateSets, alignments: Alignm
 
 
 def lay_out(wordlist: Wordlist, sets: CognateSets, alignments: Alignments) -> Layout:
-    token = wordlist.token[sets.positions(wordlist).values].tolist()
-    column, bounds = alignments.columns.tolist(), alignments.words.offsets.tolist()
+    token = tuple(wordlist.token[sets.positions(wordlist).values].tolist())
+    column, bounds = tuple(alignments.columns.tolist()), alignments.words.offsets.tolist()
     is_whole = sets.stop - sets.start == wordlist.sounds.lengths[sets.form]
     whole = is_whole.tolist()
     written = [wordlist.segments[form] for form in sets.form.tolist()]
@@ -78,7 +78,12 @@ def lay_out(wordlist: Wordlist, sets: CognateSets, alignments: Alignments) -> La
     for index, width in enumerate(alignments.widths.tolist()):
         members = sets.members(index)
         keys = [
-            (written[m], whole[m], *(tuple(a[bounds[m] : bounds[m + 1]]) for a in (token, column)))
+            (
+                written[m],
+                whole[m],
+                token[bounds[m] : bounds[m + 1]],
+                column[bounds[m] : bounds[m + 1]],
+            )
             for m in members
         ]
         distinct = list(dict.fromkeys(keys))
@@ -87,13 +92,9 @@ def lay_out(wordlist: Wordlist, sets: CognateSets, alignments: Alignments) -> La
         layout.rows.extend(row_of[key] for key in keys)
         layout.places.append(np.array(places, np.int32))
         layout.widths.append(total)
-        marks = Counter(
-            at
-            for row in rows
-            if total > width
-            for at, cell in enumerate(row.split())
-            if cell == "+"
-        )
+        marks: Counter[int] = Counter()
+        for row in (row for row in rows if "+" in row):
+            marks.update(at for at, cell in enumerate(row.split()) if cell == "+")
         layout.boundaries.append(sorted(at for at, count in marks.items() if count > len(rows) / 2))
     return layout
 

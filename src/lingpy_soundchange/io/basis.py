@@ -22,7 +22,7 @@ CHANGES = {WORDS: "the words", SETS: "the cognate judgements", TREE: "the tree"}
 
 def digest(content: bytes) -> str:
     """The same whatever git does to the ends of lines."""
-    return hashlib.sha256(content.replace(b"\r", b"")).hexdigest()[:20]
+    return hashlib.blake2b(content.replace(b"\r", b""), digest_size=10).hexdigest()
 
 
 def fingerprint(columns: Iterable[Sequence[str] | None]) -> str:

@@ -5,9 +5,12 @@ import io
 import os
 import warnings
 import zipfile
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache, partial
+from itertools import chain, islice
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlparse
@@ -22,6 +25,7 @@ TERMS = "http://cldf.clld.org/v1.0/terms.rdf#"
 # The standard fixes these separators, and `cldf validate` checks them.
 LISTS = {"segments": " ", "alignment": " ", "segmentSlice": " ", "source": ";"}
 GENERATED_BY = "prov:wasGeneratedBy"
+_ROWS_AT_ONCE = 200
 OUR_MARK = "lingpy_soundchange"
 READING = "soundchange:reading"  # the choices with which the dataset is to be read
 
@@ -87,9 +91,18 @@ class TableFile:
         return archive.getvalue()
 
 
-def table_bytes(records: Any, dialect: Dialect) -> bytes:
-    text = io.StringIO()
-    csv.writer(text, **dialect.as_python_formatting_parameters()).writerows(records)
+def table_bytes(records: Iterable[Sequence[str]], dialect: Dialect) -> bytes:
+    """Rows that need no quotes are just joined, which takes a third of the writer's time."""
+    text, settings = io.StringIO(), dialect.as_python_formatting_parameters()
+    writer, rows = csv.writer(text, **settings), iter(records)
+    between, end = writer.dialect.delimiter, writer.dialect.lineterminator
+    while chunk := list(islice(rows, _ROWS_AT_ONCE)):
+        cells = "".join(chain.from_iterable(chunk))
+        signs = (between, "\r", "\n", writer.dialect.quotechar, writer.dialect.escapechar)
+        if min(map(len, chunk)) < 2 or any(sign in cells for sign in filter(None, signs)):
+            writer.writerows(chunk)
+        else:
+            text.write(end.join([*map(between.join, chunk), ""]))
     return text.getvalue().encode(dialect.python_encoding)
 
 
@@ -179,15 +192,13 @@ def parse_table(table: Any, dialect: Dialect, path: Path, content: bytes) -> Tab
     encoding = "utf-8-sig" if encoding.lower() in ("utf-8", "utf8") else encoding
     text = decode(content, path.name, encoding)
     records = parse_records(text, path.name, **dialect.as_python_formatting_parameters())
-    numbers = [
-        number
-        for number, record in enumerate(records[dialect.skipRows :], dialect.skipRows)
-        if (record and record[0].strip()) or "".join(record).strip()
-    ]
+    numbers = list(range(dialect.skipRows, len(records)))
+    is_even = len(set(map(len, records))) == 1
+    if not (is_even and records[0] and all(map(str.strip, map(itemgetter(0), records)))):
+        numbers = [number for number in numbers if "".join(records[number]).strip()]
     comments = []
-    if (sign := dialect.commentPrefix) and (
-        text.startswith(sign) or f"\n{sign}" in text or f'"{sign}' in text
-    ):
+    sign = dialect.commentPrefix
+    if sign and sign in text and sign in "".join(map(itemgetter(0), filter(None, records))):
         comments = [records[number] for number in numbers if records[number][0].startswith(sign)]
         numbers = [number for number in numbers if not records[number][0].startswith(sign)]
     schema = table.tableSchema
@@ -195,8 +206,9 @@ def parse_table(table: Any, dialect: Dialect, path: Path, content: bytes) -> Tab
     header = [""] * dialect.skipColumns + [column.header for column in columns]
     if dialect.header and numbers:
         header, numbers = records[numbers[0]], numbers[dialect.headerRowCount :]
-    fit_rows(records, numbers, len(header), path.name)
-    rows = [records[number] for number in numbers]
+    if not (is_even and len(records[0]) == len(header)):
+        fit_rows(records, numbers, len(header), path.name)
+    rows = list(map(records.__getitem__, numbers))
     by_name = RawTable(path.name, header, [])
     by_title = {
         id(schema.get_column(title.strip())): at for at, title in enumerate(header) if title

@@ -20,7 +20,8 @@ class Judgement(NamedTuple):
     form: int
     set_id: str
     span: str  # the range of segments, `first:last` from 1; empty for the whole form
-    morpheme: int = 0
+    morpheme: int
+    is_doubtful: bool
 
 
 def listed_ids(cell: str, *, words: bool = False) -> list[str]:
@@ -51,15 +52,25 @@ def name_morphemes(listed: Sequence[Sequence[str]], segments: Sequence[str]) -> 
 def judgements_in(
     listed: Sequence[Sequence[str]],
     segments: Sequence[str],
+    concepts: Sequence[object],
     by_morpheme: bool,
     form_ids: Sequence[str],
     notes: Notes,
 ) -> Iterator[Judgement]:
+    """Some authors number their uncertain sets apart, as ?1, ?2. So a mark in front is one of
+    doubt only where the concept has the set without it."""
+    sure = {(concept, each) for concept, ids in zip(concepts, listed) for each in ids}
     for form, ids in enumerate(listed):
-        if not by_morpheme or len(ids) < 2:  # a single ID stands for the whole form
-            yield from (Judgement(form, each, "") for each in ids)
-        elif len(ranges := morpheme_ranges(segments[form].split(), len(ids))) == len(ids):
-            for at, (start, end) in enumerate(ranges):
-                yield Judgement(form, ids[at], f"{start + 1}:{end}", at)
-        else:
+        spans = [""] * len(ids)  # a single ID stands for the whole form
+        if by_morpheme and len(ids) > 1:
+            ranges = morpheme_ranges(segments[form].split(), len(ids))
+            spans = [f"{start + 1}:{end}" for start, end in ranges]
+        if len(spans) != len(ids):
             notes.count("Forms left out, with more or fewer sets than morphemes", form_ids[form])
+            continue
+        for at, (written, span) in enumerate(zip(ids, spans)):
+            set_id = without_doubt(written)
+            set_id = (
+                written if written[0] == "?" and (concepts[form], set_id) not in sure else set_id
+            )
+            yield Judgement(form, set_id, span, at, set_id != written)

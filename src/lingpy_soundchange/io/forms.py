@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import repeat
+from operator import contains
 
 import numpy as np
 
@@ -26,7 +27,16 @@ _FORMS_ARE_SEGMENTS = 0.9  # the share of forms that must spell out their segmen
 @dataclass(frozen=True, eq=False)
 class Forms:
     wordlist: Wordlist
-    rows: list[int]  # per form: its row in the FormTable
+    rows: np.ndarray  # per form: its row in the FormTable
+    row_of: dict[str, int]  # by ID, also of the forms that are not kept
+
+    def index(self, form_ids: Sequence[str]) -> np.ndarray:
+        """Where each stands in the wordlist; -1 if it is not kept, and -2 if it does not exist."""
+        places = np.append(np.full(len(self.row_of), -1), -2)
+        places[self.rows] = np.arange(len(self.rows))
+        return places[
+            np.fromiter(map(self.row_of.get, form_ids, repeat(-1)), np.int64, len(form_ids))
+        ]
 
 
 def read_forms(
@@ -42,7 +52,8 @@ def read_forms(
     if not len(table):
         raise SoundChangeError(f"{table.name} holds no forms.")
     form_ids = table.required("id")
-    if len(set(form_ids)) < len(form_ids):
+    row_of = dict(zip(form_ids, range(len(form_ids))))
+    if len(row_of) < len(form_ids):
         twice = Counter(form_ids).most_common(1)[0][0]
         raise SoundChangeError(f"{table.name} has the ID {twice!r} twice. IDs must be unique.")
     language_ids, concept_ids = (
@@ -63,20 +74,16 @@ def read_forms(
         loan |= [form_id in borrowed for form_id in form_ids]
 
     rows = _canonical_order(language * len(concepts) + concept, language >= 0, segments, form_ids)
-    if not rows:
+    if not len(rows):
         raise SoundChangeError("The languages that --only keeps have no forms.")
+    kept = np.flatnonzero(language >= 0)
+    if len(kept) < len(table):
+        form_ids, segments = ([each[row] for row in kept.tolist()] for each in (form_ids, segments))
+    about = language[kept], concept[kept], segments
     wordlist = Wordlist.build(
-        languages,
-        concepts,
-        list(map(form_ids.__getitem__, rows)),
-        language[rows],
-        concept[rows],
-        list(map(segments.__getitem__, rows)),
-        loan=loan[rows],
-        resolver=resolver,
-        notes=notes,
+        languages, concepts, form_ids, *about, loan=loan[kept], resolver=resolver, notes=notes
     )
-    return Forms(wordlist, rows)
+    return Forms(wordlist.take(np.searchsorted(kept, rows)), rows, row_of)
 
 
 def indices(keys: Sequence[str], among: Sequence[str]) -> np.ndarray:
@@ -134,7 +141,7 @@ def _fill_segments(
         for row, found in zip(rows, segmenter.segment(first, ids, is_ipa, names)):
             segments[row] = found
 
-    unspaced = np.fromiter((" " not in written for written in segments), bool, len(segments))
+    unspaced = ~np.fromiter(map(contains, segments, repeat(" ")), bool, len(segments))
     empty = [row for row in np.flatnonzero(unspaced).tolist() if not segments[row]]
     has_own = len(empty) < len(segments)
     if not reading.segmented:
@@ -165,7 +172,7 @@ def _spell_their_segments(forms: list[str], segments: list[str]) -> bool:
 
 def _canonical_order(
     slot: np.ndarray, keep: np.ndarray, segments: list[str], form_ids: list[str]
-) -> list[int]:
+) -> np.ndarray:
     """By language and concept, and synonyms by their segments."""
     order = np.flatnonzero(keep)[np.argsort(slot[keep], kind="stable")]
     same = np.diff(slot[order]) == 0
@@ -175,4 +182,4 @@ def _canonical_order(
         slot[rows].tolist(), *(map(each.__getitem__, rows) for each in (segments, form_ids)), rows
     )
     order[tied] = [key[-1] for key in sorted(keys)]
-    return list(order.tolist())
+    return order

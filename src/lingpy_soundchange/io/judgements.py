@@ -12,8 +12,8 @@ import numpy as np
 
 from ..data import CognateSets, Wordlist
 from ..notes import Notes
-from .cognate_cells import judgements_in, listed_ids, name_morphemes, without_doubt
-from .forms import indices
+from .cognate_cells import judgements_in, listed_ids, name_morphemes
+from .forms import Forms, indices
 from .marks import marked
 from .slices import covered_sounds
 from .text import RawTable
@@ -47,10 +47,12 @@ def read_judgements(
     keep = _real_judgements(set_ids, form, wordlist, spellings, notes)
     start, stop, found = covered_sounds(wordlist, form, rows.slices, rows.unit, notes)
     keep &= found
-    if not (lists_sets or any(rows.slices)):
-        set_ids = _per_concept_if_reused(set_ids, form, keep, wordlist, notes)
-    ids = sorted(set(set_ids), key=_as_people_sort)
-    set_index = indices(set_ids, ids)
+    ids, set_index = _numbered(set_ids)
+    may_be_reused = not (lists_sets or any(rows.slices))
+    if may_be_reused and (
+        split := _per_concept_if_reused(ids, set_index, form, keep, wordlist, notes)
+    ):
+        ids, set_index = _numbered(set_ids := split)
 
     kept = np.flatnonzero(keep)
     keys = (set_index[kept] * len(wordlist) + form[kept]) * (start.max(initial=0) + 1) + start[kept]
@@ -62,6 +64,11 @@ def read_judgements(
     return CognateSets.from_members(ids, *members) if len(kept) else None
 
 
+def _numbered(set_ids: list[str]) -> tuple[list[str], np.ndarray]:
+    ids = sorted(set(set_ids), key=_as_people_sort)
+    return ids, indices(set_ids, ids)
+
+
 def is_placeholder(set_id: str) -> bool:
     return bool(_NO_JUDGEMENT.search(set_id))
 
@@ -71,30 +78,28 @@ def _as_people_sort(set_id: str) -> tuple[str, int, str]:
     return stem, len(set_id), set_id
 
 
-def in_table(
-    table: RawTable, wordlist: Wordlist, all_forms: RawTable, by_morpheme: bool, notes: Notes
-) -> Judged:
+def in_table(table: RawTable, forms: Forms, by_morpheme: bool, notes: Notes) -> Judged:
     """`by_morpheme`: the segments are declared as a list of morphemes, which slices then count."""
     form_ids, set_ids = table.required("formReference"), table.required("cognatesetReference")
     row = np.arange(len(table))
     slices = table.optional(*SLICES)
     slices = slices if any(slices) else table.optional("Morpheme_Index")
     doubts = marked(table.optional("Doubt"), "Doubt", "", notes)
-    if any(doubts):
-        notes.count(_DOUBTFUL, form_ids[doubts.index(True)], sum(doubts))
+    if True in doubts:
+        notes.count(_DOUBTFUL, form_ids[doubts.index(True)], doubts.count(True))
     if table.position("cognatesetReference") in table.readers:
         lists = [cell.split("\n") for cell in table.required("cognatesetReference", joint="\n")]
         row, set_ids = np.repeat(row, list(map(len, lists))), [n for ids in lists for n in ids]
         form_ids, slices = ([cells[at] for at in row.tolist()] for cells in (form_ids, slices))
-    form = indices(form_ids, wordlist.form_ids)
-    if (form < 0).any():
-        absent = set(form_ids) - set(all_forms.required("id"))
-        count = sum(map(absent.__contains__, form_ids))
+    form = forms.index(form_ids)
+    if len(absent := np.flatnonzero(form == -2)):
         notes.count(
-            "Judgements left out, of forms that do not exist", min(absent, default=""), count
+            "Judgements left out, of forms that do not exist", form_ids[absent[0]], len(absent)
         )
     column = f"{table.title('cognatesetReference')} of {table.name}"
-    return Judged(set_ids, form, slices, "morphemes" if by_morpheme else "", row, column)
+    return Judged(
+        set_ids, np.maximum(form, -1), slices, "morphemes" if by_morpheme else "", row, column
+    )
 
 
 def in_forms(forms: RawTable, wordlist: Wordlist, notes: Notes) -> Judged:
@@ -105,10 +110,11 @@ def in_forms(forms: RawTable, wordlist: Wordlist, notes: Notes) -> Judged:
     by_morpheme = sum(map(bool, partial)) > sum(map(bool, whole))
     listed, names = (partial, PARTIAL_IN_FORMS) if by_morpheme else (whole, WHOLE_IN_FORMS)
     by_morpheme = by_morpheme or name_morphemes(listed, wordlist.segments)
-    found = list(judgements_in(listed, wordlist.segments, by_morpheme, wordlist.form_ids, notes))
+    about = wordlist.segments, wordlist.concept.tolist(), by_morpheme, wordlist.form_ids
+    found = list(judgements_in(listed, *about, notes))
     form = np.array([each.form for each in found], np.int64)
-    set_ids, spans = [without_doubt(each.set_id) for each in found], [each.span for each in found]
-    if doubtful := [each.form for each, plain in zip(found, set_ids) if each.set_id != plain]:
+    set_ids, spans = [each.set_id for each in found], [each.span for each in found]
+    if doubtful := [each.form for each in found if each.is_doubtful]:
         notes.count(_DOUBTFUL, wordlist.form_ids[doubtful[0]], len(doubtful))
     return Judged(set_ids, form, spans, "segments", np.full(len(form), -1), forms.title(*names))
 
@@ -162,27 +168,32 @@ def _are_sets(
 
 
 def _per_concept_if_reused(
-    set_ids: list[str], form: np.ndarray, keep: np.ndarray, wordlist: Wordlist, notes: Notes
-) -> list[str]:
+    ids: list[str],
+    set_index: np.ndarray,
+    form: np.ndarray,
+    keep: np.ndarray,
+    wordlist: Wordlist,
+    notes: Notes,
+) -> list[str] | None:
     """Split the sets by concept where the dataset numbers them anew under each concept."""
-    ids, concept = sorted(set(set_ids)), wordlist.concept[form]
-    pairs = np.unique((indices(set_ids, ids) * len(wordlist.concepts) + concept)[keep])
+    concept = wordlist.concept[form]
+    pairs = np.unique((set_index * len(wordlist.concepts) + concept)[keep])
     breadth = np.bincount(pairs // len(wordlist.concepts), minlength=1)
     if breadth.max() < max(2, _WIDE_SHARE * len(np.unique(concept))):
-        return set_ids
+        return None
     widest = ids[breadth.argmax()]
     # In a short list one etymon can be that wide, but then its forms look alike.
     onsets: dict[int, dict[int, bytes]] = defaultdict(dict)
-    for index in np.sort(form[keep & (np.array(set_ids) == widest)]):
+    for index in np.sort(form[keep & (set_index == breadth.argmax())]):
         onsets[wordlist.language[index]][wordlist.concept[index]] = wordlist.sounds[index][
             :2
         ].tobytes()
     alike = [len(set(each.values())) == 1 for each in onsets.values() if len(each) > 1]
     if wordlist.sounds.lengths.any() and sum(alike) >= len(alike) / 2:
-        return set_ids
+        return None
     reused = {ids[at] for at in np.flatnonzero(breadth > 1).tolist()}
     notes.count("Set IDs reused under many concepts, read as CONCEPT-ID", widest, len(reused))
     return [
         f"{wordlist.concepts[index].id}-{set_id}" if set_id in reused else set_id
-        for set_id, index in zip(set_ids, concept.tolist())
+        for set_id, index in zip(map(ids.__getitem__, set_index.tolist()), concept.tolist())
     ]

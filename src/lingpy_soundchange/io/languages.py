@@ -15,9 +15,10 @@ _MOSTLY_STARRED = 0.8
 
 
 def starred_languages(forms: RawTable, language_ids: Sequence[str]) -> set[str]:
-    sizes, found = Counter(language_ids), set()
-    for cells in map(forms.column, ("value", "form")):
-        stars = Counter(key for key, cell in zip(language_ids, cells or ()) if cell[:1] == "*")
+    found = set()
+    for cells in (each for each in map(forms.optional, ("value", "form")) if "*" in "".join(each)):
+        stars = Counter(key for key, cell in zip(language_ids, cells) if cell[:1] == "*")
+        sizes = Counter(language_ids)
         found |= {key for key, count in stars.items() if count > _MOSTLY_STARRED * sizes[key]}
     return found
 

@@ -29,8 +29,11 @@ def flags(cells: list[str], column: str) -> list[bool]:
 
 def marked(cells: list[str], column: str, role: str, notes: Notes) -> list[bool]:
     """A column in which a remark, such as the donor of a loan, counts as a yes."""
-    counts = Counter(cells)
-    remarks = sorted(cell for cell in counts if cell.casefold() not in _YES | _NO)
+    if not any(cells):
+        return [False] * len(cells)
+    distinct = set(cells)
+    remarks = sorted(cell for cell in distinct if cell.casefold() not in _YES | _NO)
+    counts = Counter(cells if remarks else ())
     total = sum(map(counts.__getitem__, remarks))
     denials = [cell for cell in remarks if cell.casefold().startswith(("no ", "not ", "0.", "0,"))]
     if denials or total > len(cells) / 2:
@@ -41,5 +44,5 @@ def marked(cells: list[str], column: str, role: str, notes: Notes) -> list[bool]
         )
     if remarks:
         notes.count(f"Remarks in the column {column}, read as yes", remarks[0], total)
-    meaning = {cell: cell.casefold() not in _NO for cell in counts}
+    meaning = {cell: cell.casefold() not in _NO for cell in distinct}
     return list(map(meaning.__getitem__, cells))

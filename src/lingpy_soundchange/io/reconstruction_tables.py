@@ -1,6 +1,7 @@
 """The tables of a reconstruction."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from ..data import CognateSets, Tree, Wordlist
 from ..reconstruction.methods import Evidence
@@ -38,22 +39,27 @@ def protoform_table(forms: Iterable[ProtoForm], layout: Layout) -> Table:
 
 
 def _protoform_rows(forms: Iterable[ProtoForm], layout: Layout) -> Iterator[Sequence[str]]:
-    for number, form in enumerate(forms, 1):
-        places = layout.places[form.set_index].tolist()
-        row = ["-"] * layout.widths[form.set_index]
-        for column, segment in zip(form.columns, form.segments):
+    @lru_cache(maxsize=256)  # most nodes of a set repeat a form
+    def written(index: int, columns: tuple[int, ...], segments: tuple[str, ...]) -> tuple[str, ...]:
+        places, row = layout.places[index].tolist(), ["-"] * layout.widths[index]
+        for column, segment in zip(columns, segments):
             row[places[column]] = segment
-        last = places[form.columns[0]]
-        for place in layout.boundaries[form.set_index]:
-            if last < place < places[form.columns[-1]] and set(row[last:place]) != {"-"}:
+        last = places[columns[0]]
+        for place in layout.boundaries[index]:
+            if last < place < places[columns[-1]] and set(row[last:place]) != {"-"}:
                 row[place], last = "+", place + 1
+        return (
+            "*" + "".join(segments),
+            " ".join([cell for cell in row if cell != "-"]),
+            " ".join(row),
+        )
+
+    for number, form in enumerate(forms, 1):
         yield (
             str(number),
             form.cognateset,
             form.node,
-            str(form),
-            " ".join([cell for cell in row if cell != "-"]),
-            " ".join(row),
+            *written(form.set_index, form.columns, form.segments),
             "" if form.confidence is None else str(form.confidence),
             " ".join(map(str, form.segment_confidence)),
             "; ".join(map(" ".join, form.alternatives)),

@@ -69,7 +69,9 @@ def write_wordlist(scenario: Scenario, directory: Path) -> Path:
     (directory / "tree.nwk").write_text(f"({families});\n", "utf-8")
     dataset, tabs = load_metadata(metadata), Dialect(delimiter="\t")
     dataset.add_table("contacts.tsv", *_CONTACTS, primaryKey=_CONTACTS[:2]).dialect = tabs
-    rows = [(tree.ids[c.source], tree.ids[c.target], c.kind, c.words) for c in scenario.contacts]
+    rows = [
+        (tree.ids[c.source], tree.ids[c.target], c.kind, str(c.words)) for c in scenario.contacts
+    ]
     (directory / "contacts.tsv").write_bytes(table_bytes([_CONTACTS, *rows], tabs))
     return dataset.write_metadata(metadata)
 

@@ -29,7 +29,8 @@ def covered_sounds(
     """
     start, stop = np.zeros(len(form), np.int64), wordlist.sounds.lengths[form]
     found = np.ones(len(form), bool)
-    rows = np.flatnonzero(np.array(list(map(bool, slices)), bool) & (form >= 0) & (stop > 0))
+    sliced = np.array(list(map(bool, slices)), bool) if any(slices) else False
+    rows = np.flatnonzero(sliced & (form >= 0) & (stop > 0))
     if not len(rows):
         return start, stop, found
     numbers = [[int(n) for n in re.findall(r"\d{1,9}", slices[row])] or [-1] for row in rows]

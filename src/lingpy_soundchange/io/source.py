@@ -21,7 +21,6 @@ from .basis import CHANGES, State, basis_of, is_edited
 from .cldf import READING, CldfFiles, made_by
 from .forms import Forms, read_forms, segment_joint
 from .locate import locate
-from .output.transaction import interrupted
 from .reading import Reading, ReadingOptions
 from .segmentation import Segmenter
 from .selection import select
@@ -29,6 +28,7 @@ from .sheets.conversion import write_as_cldf
 from .sheets.grids import Sheet, read_sheet, sheet_of_lingpy
 from .sheets.roles import chosen_column, require_chosen
 from .text import RawTable
+from .transaction import interrupted
 
 _TERMS = {
     "language": "languageReference",
@@ -131,10 +131,10 @@ class Source:
     def wordlist(self) -> Wordlist:
         return self._read.wordlist
 
-    @property
+    @cached_property
     def form_rows(self) -> list[int]:
         """Per form of the wordlist: its row in the FormTable."""
-        return self._read.rows
+        return list(self._read.rows.tolist())
 
     @cached_property
     def forms(self) -> RawTable:
@@ -149,14 +149,12 @@ class Source:
             return None
         if table:
             by_morpheme = segment_joint(self.files, self._all_forms) != " "
-            rows = judgements.in_table(
-                table, self.wordlist, self._all_forms, by_morpheme, self.notes
-            )
+            rows = judgements.in_table(table, self._read, by_morpheme, self.notes)
         else:
             rows = judgements.in_forms(self.forms, self.wordlist, self.notes)
         if self.is_cldf and rows.set_ids:
             self._roles["cognates"] = rows.column
-        spellings = self.forms.optional("form") if not all(self.wordlist.segments) else ()
+        spellings = () if self.wordlist.sounds.lengths.all() else self.forms.optional("form")
         lists_sets = "CognatesetTable" in self.files.dataset and table is not None
         return judgements.read_judgements(rows, self.wordlist, spellings, lists_sets, self.notes)
 

@@ -3,11 +3,13 @@
 import json
 import math
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from ..data import Tree
-from ..phylogeny.assembly import pruned
+import numpy as np
+
+from ..data import CognateSets, Tree
+from ..trees.assembly import pruned
 from .cldf import GENERATED_BY, OUR_MARK
 from .source import Source
 from .trees import from_earlier_run
@@ -23,6 +25,19 @@ class StoredForm(NamedTuple):
     segment_confidence: str
     alternatives: str
     projected: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Etymologies:
+    """Each cognate set with all its words and proto-forms in one alignment."""
+
+    source: Source
+    sets: CognateSets
+    tree: Tree | None
+    origin: str  # of the tree
+    rows: list[str]  # per member: its segments with gaps; empty without segments
+    protoforms: dict[str, list[StoredForm]]  # by set, in the columns of `rows`
+    aligned_here: np.ndarray  # per set: the dataset has no alignment for it
 
 
 def our_rows(source: Source, url: str, *columns: str) -> Iterator[tuple[str, ...]]:

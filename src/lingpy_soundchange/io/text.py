@@ -30,6 +30,7 @@ class RawTable:
     # For the columns whose schema says more than that they are text: the values of a cell.
     readers: Mapping[int, Callable[[str], tuple[str, ...]]] = field(default_factory=dict)
     virtual: Mapping[str, Callable[[list[str]], str]] = field(default_factory=dict)  # from a row
+    _cells: dict[int, list[str]] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -54,14 +55,16 @@ class RawTable:
         at = self.position(*keys)
         if at is None:
             return list(map(self.virtual[keys[0]], self.rows)) if keys[0] in self.virtual else None
-        cells = list(map(str.strip, map(itemgetter(at), self.rows)))
+        if at not in self._cells:
+            self._cells[at] = list(map(str.strip, map(itemgetter(at), self.rows)))
+        cells = self._cells[at]
         if read := self.readers.get(at):
             meaning = {
                 cell: "".join(read(cell)[:1]) if joint is None else joint.join(read(cell))
                 for cell in set(cells)
             }
             return list(map(meaning.__getitem__, cells))
-        return cells
+        return cells.copy()
 
     def optional(self, *keys: str, joint: str | None = " ") -> list[str]:
         return self.column(*keys, joint=joint) or [""] * len(self)
@@ -135,6 +138,9 @@ def fit_rows(records: list[list[str]], numbers: Sequence[int], width: int, name:
 
 
 def header_cells(line: str, separator: str) -> list[str]:
+    """Good enough to tell a header by: a separator within quotes becomes a space."""
+    quoted = re.compile(r'"[^"]*"')
+    line = quoted.sub(lambda cell: cell[0].replace(separator, " "), line) if '"' in line else line
     return [cell.strip().strip('"').strip() for cell in line.split(separator)]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -64,7 +65,7 @@ def spell_protoforms(
     )
     for index, node, projected, start, stop in zip(*(each[rows].tolist() for each in about)):
         word = states.values[start:stop].tolist()
-        columns = tuple(column for column, sound in enumerate(word) if sound)
+        columns = tuple(compress(range(len(word)), word))
         confidence, chances, alternatives = None, [], []
         if doubts is not None:
             chances, rivals, odds = (each[start:stop].tolist() for each in doubts)
@@ -77,7 +78,7 @@ def spell_protoforms(
         yield ProtoForm(
             evidence.sets.ids[index],
             tree.ids[node],
-            tuple(symbols[word[column]] for column in columns),
+            tuple(map(symbols.__getitem__, filter(None, word))),
             projected,
             confidence,
             tuple(chances),

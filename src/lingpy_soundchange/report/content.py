@@ -8,12 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from ..io.stored import our_rows
-from ..workflow.etymologies import Etymologies
+from ..io.stored import Etymologies, our_rows
 from . import figures
 from .colours import colour_of
 from .figures import Figure
-from .findings import Contact, Law, read_contacts, read_laws
+from .findings import StoredContact, StoredLaw, read_contacts, read_laws
 from .tree_figure import tree_parts
 
 
@@ -23,12 +22,12 @@ class Content:
     by_concept: bool  # the dataset has no cognates, and its sets are the concepts
 
     @cached_property
-    def laws(self) -> list[Law]:
+    def laws(self) -> list[StoredLaw]:
         found = self.found
         return read_laws(found.source, found.sets, found.tree) if found.tree else []
 
     @cached_property
-    def contacts(self) -> list[Contact]:
+    def contacts(self) -> list[StoredContact]:
         return read_contacts(self.found.source, self.found.tree) if self.found.tree else []
 
     @cached_property

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..data import Language, Tree
+from ..io.correspondence_table import CLOSE, Correspondence
 from ..io.source import Source
 from ..io.stored import number, our_rows
-from ..workflow.correspondences import CLOSE, Correspondence
 from .drift_figure import MAX_LINKS, Drift, drift_graph
-from .findings import Contact, Law
+from .findings import StoredContact, StoredLaw
 from .map_figure import contact_map, crowded_part, node_places
 from .tree_figure import contact_tree, law_tree
 
 MAX_ARROWS = 60
-NumberedLaws = dict[int, list[tuple[int, Law]]]
+NumberedLaws = dict[int, list[tuple[int, StoredLaw]]]
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Figure:
     svg: str
 
 
-def laws_by_node(laws: Sequence[Law]) -> NumberedLaws:
+def laws_by_node(laws: Sequence[StoredLaw]) -> NumberedLaws:
     found: NumberedLaws = {}
     for index, law in enumerate(laws):
         found.setdefault(law.node, []).append((index, law))
@@ -39,7 +39,7 @@ def tree_figure(tree: Tree, origin: str, shown: Sequence[int], laws: NumberedLaw
     return Figure("tree", caption, law_tree(tree, shown, laws))
 
 
-def branch_figure(tree: Tree, node: int, laws: list[tuple[int, Law]]) -> Figure:
+def branch_figure(tree: Tree, node: int, laws: list[tuple[int, StoredLaw]]) -> Figure:
     most = max(len(law.examples) for _, law in laws) or 1
     drifts = [
         Drift(law.source, law.target, len(law.examples) / most, True, str(law), index)
@@ -51,7 +51,7 @@ def branch_figure(tree: Tree, node: int, laws: list[tuple[int, Law]]) -> Figure:
 
 
 def contact_figures(
-    tree: Tree, languages: Sequence[Language], contacts: Sequence[Contact]
+    tree: Tree, languages: Sequence[Language], contacts: Sequence[StoredContact]
 ) -> Iterator[Figure]:
     drawn, places = contacts[:MAX_ARROWS], node_places(tree, languages)
     limit = f" The first {len(drawn)} of {len(contacts):,} links are drawn."

@@ -9,7 +9,7 @@ from ..io.stored import number, our_rows
 
 
 @dataclass(frozen=True)
-class Law:
+class StoredLaw:
     node: int
     source: str
     target: str
@@ -22,7 +22,7 @@ class Law:
 
 
 @dataclass(frozen=True)
-class Contact:
+class StoredContact:
     source: int  # nodes
     target: int
     kind: str
@@ -39,7 +39,7 @@ class Contact:
         return f"{tree.names[self.source]} {'—→↔'[self.heads]} {tree.names[self.target]}"
 
 
-def read_laws(source: Source, sets: CognateSets, tree: Tree) -> list[Law]:
+def read_laws(source: Source, sets: CognateSets, tree: Tree) -> list[StoredLaw]:
     """By branch, the best attested first."""
     nodes, set_of = _positions(tree.ids), _positions(sets.ids)
     broken: dict[str, list[tuple[int, str]]] = {}
@@ -53,11 +53,11 @@ def read_laws(source: Source, sets: CognateSets, tree: Tree) -> list[Law]:
     for law_id, node, old, new, context, listed in our_rows(source, "soundlaws.csv", *columns):
         examples = [set_of[set_id] for set_id in listed.split(";") if set_id in set_of]
         if node in nodes:
-            laws.append(Law(nodes[node], old, new, context, examples, broken.get(law_id, [])))
+            laws.append(StoredLaw(nodes[node], old, new, context, examples, broken.get(law_id, [])))
     return sorted(laws, key=lambda law: (law.node, -len(law.examples)))
 
 
-def read_contacts(source: Source, tree: Tree) -> list[Contact]:
+def read_contacts(source: Source, tree: Tree) -> list[StoredContact]:
     """The heaviest first; CLFI's links of common descent come last."""
     nodes, forms = _positions(tree.ids), _positions(source.wordlist.form_ids)
     loans: dict[str, list[tuple[int, int, str]]] = {}
@@ -72,7 +72,7 @@ def read_contacts(source: Source, tree: Tree) -> list[Contact]:
         if kind != "inheritance" and donor in nodes and recipient in nodes:
             words = sorted(loans.get(link, []), key=lambda loan: -number(loan[2]))
             ends = nodes[donor], nodes[recipient]
-            contacts.append(Contact(*ends, kind, number(weight), one, other, words))
+            contacts.append(StoredContact(*ends, kind, number(weight), one, other, words))
     return sorted(contacts, key=lambda each: (each.kind == "bidirected", -each.weight))
 
 

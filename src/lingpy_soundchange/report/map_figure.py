@@ -9,7 +9,7 @@ import numpy as np
 
 from ..data import Language, Tree
 from . import svg
-from .findings import Contact
+from .findings import StoredContact
 from .tree_figure import contact_arrow
 
 LAND = Path(__file__).with_name("land.npz")
@@ -63,7 +63,7 @@ def node_places(tree: Tree, languages: Sequence[Language]) -> np.ndarray:
     return places
 
 
-def crowded_part(places: np.ndarray, contacts: Sequence[Contact]) -> np.ndarray | None:
+def crowded_part(places: np.ndarray, contacts: Sequence[StoredContact]) -> np.ndarray | None:
     """Only the places where contacts crowd, if the whole map is too small to tell them apart."""
     ends = places[sorted({node for each in contacts for node in (each.source, each.target)})]
     ends = ends[~np.isnan(ends[:, 0])]
@@ -76,7 +76,7 @@ def crowded_part(places: np.ndarray, contacts: Sequence[Contact]) -> np.ndarray 
     return np.where(inside[:, None], places, np.nan)
 
 
-def contact_map(tree: Tree, places: np.ndarray, contacts: Sequence[Contact]) -> str:
+def contact_map(tree: Tree, places: np.ndarray, contacts: Sequence[StoredContact]) -> str:
     ends = dict.fromkeys(node for each in contacts for node in (each.source, each.target))
     located = ~np.isnan(places[:, 0])
     nodes = [

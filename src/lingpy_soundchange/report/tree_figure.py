@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ..data import Tree
 from . import svg
-from .findings import Contact, Law
+from .findings import StoredContact, StoredLaw
 
 WHOLE_UP_TO = 250  # nodes; a larger tree is shown in parts
 _PART_ROWS = 90
@@ -43,7 +43,9 @@ def tree_parts(tree: Tree) -> dict[int, list[int]]:
     return parts
 
 
-def law_tree(tree: Tree, shown: Sequence[int], laws: Mapping[int, list[tuple[int, Law]]]) -> str:
+def law_tree(
+    tree: Tree, shown: Sequence[int], laws: Mapping[int, list[tuple[int, StoredLaw]]]
+) -> str:
     """`laws` holds, per node, those on the branch above it with their numbers."""
     drawing = _draw(tree, shown, closed_clades=True)
     left, parts, bands = drawing.width + 10, [], []
@@ -67,7 +69,7 @@ def law_tree(tree: Tree, shown: Sequence[int], laws: Mapping[int, list[tuple[int
     return svg.document(bands + drawing.parts + parts, width, drawing.height, "Family tree")
 
 
-def contact_tree(tree: Tree, contacts: Sequence[Contact]) -> str:
+def contact_tree(tree: Tree, contacts: Sequence[StoredContact]) -> str:
     """Of a large tree, only the nodes in contact and their ancestors."""
     ends = {node for each in contacts for node in (each.source, each.target)}
     shown = set(range(len(tree)) if len(tree) <= WHOLE_UP_TO else ends)
@@ -91,7 +93,7 @@ def contact_tree(tree: Tree, contacts: Sequence[Contact]) -> str:
     )
 
 
-def contact_arrow(tree: Tree, contact: Contact, index: int, points: list[svg.Point]) -> str:
+def contact_arrow(tree: Tree, contact: StoredContact, index: int, points: list[svg.Point]) -> str:
     width = 1.2 + 6 * min(max(contact.weight, 0.0), 0.5) ** 0.7
     colour = svg.RED if contact.heads == 1 else svg.MUTED
     shape = svg.arrow(points, width, colour, contact.heads, dashed=contact.heads == 0)

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain
 
 import numpy as np
 
@@ -16,6 +15,7 @@ from .inventory import Inventory
 from .lookup import Resolver, look_up
 
 BOUNDARIES = frozenset("+_#")
+_END = "\ud800"  # of a word; no decoded text holds a lone surrogate
 _NO_SOUND = BOUNDARIES | {"", "∅", "Ø", "-", "(", ")", "ˈ", "ˌ"}
 
 
@@ -82,9 +82,11 @@ def encode(
     words: Sequence[str], *, resolver: Resolver | None = None, notes: Notes | None = None
 ) -> Encoded:
     """Words of space-separated segments as one array of sounds. No morpheme is empty."""
-    split = [word.split() for word in words]
-    tokens = list(chain.from_iterable(split))
-    counts = Counter(tokens)
+    tokens = f" {_END} ".join(["", *words, ""]).split()
+    type_of = {token: index for index, token in enumerate(dict.fromkeys(tokens), -1)}
+    types = np.fromiter(map(type_of.__getitem__, tokens), np.int32, len(tokens))
+    word_sizes, types = np.diff(np.flatnonzero(types < 0)) - 1, types[types >= 0]
+    counts = dict(zip(list(type_of)[1:], np.bincount(types).tolist()))
     spelled = {token: sounds_of(token) for token in counts}
     spellings: Counter[str] = Counter()
     for token, parts in spelled.items():
@@ -92,19 +94,16 @@ def encode(
             spellings[part] += counts[token]
     inventory, sound_of = _inventory(spellings, resolver, notes if notes is not None else Notes())
 
-    type_of = {token: index for index, token in enumerate(counts)}
-    types = np.fromiter(map(type_of.__getitem__, tokens), np.int32, len(tokens))
     type_sizes = np.array([len(parts) for parts in spelled.values()], np.int64)
     type_sounds = np.array([sound_of[p] for parts in spelled.values() for p in parts], np.int32)
     type_is_boundary = np.array([is_boundary(token) for token in counts], bool)
 
-    word_sizes = np.fromiter(map(len, split), np.int64, len(split))
     sizes = type_sizes[types]
-    source = np.repeat(np.arange(len(tokens)), sizes)  # per sound: its token
+    source = np.repeat(np.arange(len(types)), sizes)  # per sound: its token
     within = np.arange(len(source)) - (np.cumsum(sizes) - sizes)[source]
     sounds = type_sounds[(np.cumsum(type_sizes) - type_sizes)[types[source]] + within]
-    word = np.repeat(np.arange(len(split)), word_sizes)[source]
-    offsets = np.searchsorted(word, np.arange(len(split) + 1))
+    word = np.repeat(np.arange(len(words)), word_sizes)[source]
+    offsets = np.searchsorted(word, np.arange(len(words) + 1))
 
     boundaries_before = np.cumsum(type_is_boundary[types])[source]
     morphemes_before = np.cumsum(np.diff(boundaries_before, prepend=0) > 0)

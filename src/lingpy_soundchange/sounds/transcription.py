@@ -33,7 +33,9 @@ _VARIANTS = re.compile(
 )
 _NO_WORD = re.compile(r"[\W_]*|n/a|N/?A|NaN|NULL|None|#[A-Z/0]+[!?]?|0")
 _ENCLOSED = re.compile(r"\[(.*)\]|/(.*)/|⟨(.*)⟩|\{(.*)\}", re.DOTALL)
-NEEDS_TIDYING = re.compile(r"[\[\]⟨{*(),;?]|/(?:\n|$)|[^\s/][-+_]|[-+_][^\s/]")
+NEEDS_TIDYING = re.compile(
+    r"[-+_/\[\]⟨{*(),;?](?:(?<![-+_/])|(?<=/)$|(?<=[^\s/][-+_])|(?<!/)[^\s/])", re.MULTILINE
+)
 """Finds whatever `tidy_segments` might change, so that clean columns are passed over."""
 
 
@@ -68,7 +70,7 @@ def bare(word: str) -> str:
 def running_text(word: str) -> str:
     """An unsegmented form without its remarks and brackets. Optional sounds are kept."""
     word = bare(_REMARK.sub("", word))
-    return re.sub(r"[()\[\]<>⟨⟩\u200b-\u200f\ufeff]|\s*[?!…]+$|^\?\s+", "", word).strip()
+    return re.sub(r"[,;]|[()\[\]<>⟨⟩\u200b-\u200f\ufeff]|\s*[?!…]+$|^\?\s+", "", word).strip()
 
 
 def segment_ipa(word: str) -> str:

@@ -1,1 +1,1 @@
-"""Sankoff's algorithm and the sum-product algorithm on a tree."""
+"""Algorithms on a tree; families and trees from cognates; names for ancestors."""

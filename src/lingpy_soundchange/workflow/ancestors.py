@@ -8,7 +8,7 @@ import numpy as np
 
 from ..data import CognateSets, Tree, Wordlist
 from ..errors import SoundChangeError
-from ..phylogeny.naming import proto_name
+from ..trees.naming import proto_name
 
 
 def find_language(wordlist: Wordlist, text: str) -> int:

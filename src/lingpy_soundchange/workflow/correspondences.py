@@ -11,45 +11,15 @@ from ..alignment.lexicon import Lexicon
 from ..errors import SoundChangeError
 from ..io.basis import WORDS
 from ..io.concepticon import with_word_classes
+from ..io.correspondence_table import CLOSE, COLUMNS, Correspondence
 from ..io.reading import ReadingOptions
 from ..io.source import Source, open_source
-from ..io.tables import Column, Table
+from ..io.tables import Table
 from .cognates import note_forms_without_sounds
 from .inputs import PathArgument
 from .result import Result
 
-CLOSE = 0.5  # the book draws correspondences below this distance
-_STRENGTHENED_BY = 0.1
 _SHOWN = 12
-_COLUMNS = (
-    Column("ID", term="id"),
-    Column("Language_A_ID", "Empty for the dataset as a whole", references="LanguageTable"),
-    Column("Language_B_ID", references="LanguageTable"),
-    Column("Sound_A", "A sound of language A, or - for the gap"),
-    Column("Sound_B"),
-    Column("Observed", "Information-weighted count in likely cognates", datatype="decimal"),
-    Column("Expected", "The same count after shuffling these words", datatype="decimal"),
-    Column("PMI", "Smoothed logarithm of Observed over Expected", datatype="decimal"),
-    Column("Distance", "What alignment charges, from 0 to 1", datatype="decimal"),
-    Column("Global_Distance", "The distance in the dataset as a whole", datatype="decimal"),
-)
-
-
-@dataclass(frozen=True)
-class Correspondence:
-    sound_a: str
-    sound_b: str
-    observed: float
-    expected: float
-    pmi: float
-    distance: float
-    global_distance: float
-
-    @property
-    def strengthened(self) -> bool:
-        """The two languages bring the sounds closer: an arrow of the book's drift graphs."""
-        closer = self.distance < min(CLOSE, self.global_distance - _STRENGTHENED_BY)
-        return closer and self.observed > 1  # one word is no correspondence
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +38,7 @@ class SoundCorrespondences(Result):
         ]
         return [
             Table(
-                "correspondences.csv", _COLUMNS, rows, "Sound correspondences by PMI", basis=[WORDS]
+                "correspondences.csv", COLUMNS, rows, "Sound correspondences by PMI", basis=[WORDS]
             )
         ]
 

@@ -3,7 +3,6 @@
 import contextlib
 import tempfile
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any, Unpack
 
 import numpy as np
@@ -13,20 +12,9 @@ from ..io import stored, trees
 from ..io.alignment_text import written_alignments
 from ..io.reading import ReadingOptions
 from ..io.source import Source, open_source
-from ..io.stored import StoredForm, without_gaps
+from ..io.stored import Etymologies, without_gaps
 from .placement import tree_of
 from .result import Result
-
-
-@dataclass(frozen=True, eq=False)
-class Etymologies:
-    source: Source
-    sets: CognateSets
-    tree: Tree | None
-    origin: str  # of the tree
-    rows: list[str]  # per member: its segments with gaps; empty without segments
-    protoforms: dict[str, list[StoredForm]]  # by set, in the columns of `rows`
-    aligned_here: np.ndarray  # per set: the dataset has no alignment for it
 
 
 @contextlib.contextmanager

@@ -13,10 +13,10 @@ from ..io.newick_text import to_newick
 from ..io.output.side_files import check_side_file, write_side_files
 from ..io.reading import ReadingOptions
 from ..io.source import Source
-from ..io.stored import StoredForm
+from ..io.stored import Etymologies, StoredForm
 from ..io.text import RawTable
 from .ancestors import find_inner_node
-from .etymologies import Etymologies, etymologies, opened
+from .etymologies import etymologies, opened
 from .inputs import cognates_of
 from .result import summary_of
 

@@ -17,8 +17,8 @@ from ..io.source import Source
 from ..io.tables import Table
 from ..io.tree_tables import tree_tables
 from ..notes import Notes
-from ..phylogeny.assembly import Assembly, pruned
-from ..phylogeny.naming import proto_name, with_names
+from ..trees.assembly import Assembly, pruned
+from ..trees.naming import proto_name, with_names
 from .inputs import PathArgument, others_rest_on
 
 _INFERRED = "inferred from the cognates"

@@ -12,9 +12,10 @@ from ..errors import SoundChangeError
 from ..io.output.side_files import check_side_file, sealed, write_side_files
 from ..io.reading import ReadingOptions
 from ..io.source import Source
+from ..io.stored import Etymologies
 from ..report.content import Content
 from ..report.document import html_document
-from .etymologies import Etymologies, etymologies, opened, tree_in
+from .etymologies import etymologies, opened, tree_in
 from .inputs import PathArgument
 from .result import summary_of
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ...errors import SoundChangeError
 from ..basis import digest
-from .transaction import LOCK, STAGING_PREFIX, is_among, is_from_killed_run
+from ..transaction import LOCK, STAGING_PREFIX, is_among, is_from_killed_run
 
 MANIFEST = ".soundchange-result"
 BACKUP = "soundchange-backup"

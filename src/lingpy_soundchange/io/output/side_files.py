@@ -7,8 +7,8 @@ from pathlib import Path
 
 from ...errors import SoundChangeError
 from ..basis import digest
+from ..transaction import commit, explained, locked, refuse_inputs
 from .manifest import MANIFEST, Manifest
-from .transaction import commit, explained, locked, refuse_inputs
 
 # Formats with comments end in a digest of the rest, by which we know our own unedited work.
 _SEALS = {"markup": "<!-- soundchange {} -->\n", "dot": "// soundchange {}\n"}

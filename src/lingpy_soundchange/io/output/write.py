@@ -7,14 +7,14 @@ from pathlib import Path
 
 from ...errors import SoundChangeError
 from ...notes import Notes
+from .. import transaction
 from ..basis import SETS, WORDS, State, digest
 from ..cldf import CldfFiles
 from ..reading import Reading
 from ..source import Source
 from ..tables import Table
-from . import transaction
-from .changes import Changes
 from .manifest import BACKUP, EDITED, MANIFEST, Manifest, files_in
+from .update import DatasetUpdate
 
 
 @dataclass(frozen=True)
@@ -116,7 +116,7 @@ def write_copy(run: Run, output: Path) -> Path:
     with transaction.locked(output), transaction.explained(output):
         check_output(source, output, run.overwrite)
         result, earlier = Manifest.read(output) or Manifest(), earlier_result(source, output)
-        changes = Changes((earlier or source).files, source, run.command, in_place=False)
+        changes = DatasetUpdate((earlier or source).files, source, run.command, in_place=False)
         if earlier:
             changes.restore_judgements(run.tables)
         changes.apply(run.tables, run.options, _as_read(source))
@@ -167,7 +167,7 @@ def _update(run: Run, in_place: bool) -> Path:
             then = State(source.files.table, "")
             if State(now.table, "").changed_since(then.record([WORDS, SETS])):
                 raise SoundChangeError(f"{directory} changed during this run. Please run it again.")
-        changes = Changes(now, source, run.command, in_place)
+        changes = DatasetUpdate(now, source, run.command, in_place)
         changes.apply(
             run.tables,
             run.options,

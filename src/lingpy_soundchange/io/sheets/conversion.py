@@ -44,8 +44,11 @@ def write_as_cldf(
     column, judgements = judged.judged_rows(table, words, roles, "cognates" in chosen, notes)
     roles = {role: at for role, at in (roles | {"cognates": column}).items() if at is not None}
 
-    typed = [[row[roles[role]] for row in table.rows] for role in ("language", "concept")]
-    names = [_unified("Languages", *typed, notes), _unified("Concepts", *typed[::-1], notes)]
+    lects, meanings = ([row[roles[role]] for row in table.rows] for role in ("language", "concept"))
+    names = [
+        _unified("Languages", lects, meanings, notes),
+        _unified("Concepts", meanings, lects, notes),
+    ]
     language_ids, concept_ids = map(identifiers, names)
     forms: Columns = {
         ("ID", "id"): words.ids,

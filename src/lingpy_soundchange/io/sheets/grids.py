@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 from ...errors import SoundChangeError
@@ -83,9 +84,10 @@ def _widest(rows: list[list[str]], chosen: Mapping[str, str]) -> int | None:
     Of two such rows at the top, the upper may only group the columns.
     """
     sizes = [sum(map(bool, row)) for row in rows]
+    usual = max(2, median(filter(None, [*sizes, 1])))
     full = [at for at, size in enumerate(sizes) if size >= max(2, 0.6 * max(sizes))]
-    named = (at for at in full[:3] if find_roles(rows[at], chosen))
-    return next(named, full[0] if full else None)
+    named = (at for at, size in enumerate(sizes) if size >= usual and find_roles(rows[at], chosen))
+    return next((at for at in named if at <= full[0] + 2), full[0]) if full else None
 
 
 def _from_text(path: Path, chosen: Mapping[str, str], notes: Notes) -> Sheet:
@@ -116,7 +118,7 @@ def _from_text(path: Path, chosen: Mapping[str, str], notes: Notes) -> Sheet:
 
 def _regularity(lines: list[str], separator: str) -> tuple[int, int]:
     """How many lines have the usual number of cells, and that number."""
-    counts = Counter(re.sub(r'"[^"]*"', "", line).count(separator) for line in lines)
+    counts = Counter(len(header_cells(line, separator)) - 1 for line in lines)
     if separator == "\t" and counts[0] < len(lines) / 2:
         return len(lines) + 1, 0
     return max(((times, count) for count, times in counts.items() if count), default=(0, 0))

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from ...errors import SoundChangeError
 from ...notes import Notes
 from ...sounds.segments import morpheme_ranges
-from ..cognate_cells import judgements_in, listed_ids, name_morphemes, without_doubt
+from ..cognate_cells import judgements_in, listed_ids, name_morphemes
 from ..text import RawTable
 from .roles import PARTIAL, WHOLE, columns_named, key_of
 from .words import Words
@@ -86,7 +86,7 @@ def _rows(table: RawTable, words: Words, column: int, notes: Notes) -> list[Row]
         )
     partial = partial or name_morphemes(listed, words.segments)
     rows = []
-    for each in judgements_in(listed, words.segments, partial, words.ids, notes):
+    for each in judgements_in(listed, words.segments, words.concepts, partial, words.ids, notes):
         aligned = "" if words.variant[each.form] else alignments[words.row[each.form]]
         if each.span:
             cut, count = aligned.split(), len(listed[each.form])
@@ -94,9 +94,9 @@ def _rows(table: RawTable, words: Words, column: int, notes: Notes) -> list[Row]
             aligned = " ".join(cut[slice(*ranges[each.morpheme])]) if len(ranges) == count else ""
         elif partial:
             aligned = aligned.strip("+ ")
-        if (set_id := without_doubt(each.set_id)) != "0":
-            doubt = "true" if set_id != each.set_id else ""
-            rows.append((words.ids[each.form], set_id, each.span, aligned, doubt))
+        if each.set_id != "0":
+            doubt = "true" * each.is_doubtful
+            rows.append((words.ids[each.form], each.set_id, each.span, aligned, doubt))
     return rows
 
 

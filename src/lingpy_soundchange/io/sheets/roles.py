@@ -85,4 +85,6 @@ def require_chosen(name: str, header: Sequence[str], chosen: Mapping[str, str]) 
 
 
 def listed(header: Sequence[str]) -> str:
-    return ", ".join([title or "(no title)" for title in header[:12]] + ["…"] * (len(header) > 12))
+    return ", ".join(
+        [title[:30] or "(no title)" for title in header[:12]] + ["…"] * (len(header) > 12)
+    )

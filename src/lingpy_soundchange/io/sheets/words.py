@@ -22,6 +22,7 @@ class Words:
     variant: list[int]  # its place within the cell, from 0
     variants: list[int]  # how many the cell has
     ids: list[str]
+    concepts: list[str]
     texts: list[str]
     segments: list[str]
 
@@ -45,7 +46,7 @@ def words_in(
         refuse_long_texts(cells)
     spaced = {language for language, cells in cells_of.items() if is_spaced(cells)}
 
-    words, row_ids = Words([], [], [], [], [], []), _row_ids(table, notes)
+    words, row_ids = Words([], [], [], [], [], [], []), _row_ids(table, notes)
     for number, (language, row) in enumerate(zip(languages, table.rows)):
         cell = row[column_of[language]] if language in column_of else ""
         texts = variants(cell, segmented=language in spaced) or [""]
@@ -55,6 +56,7 @@ def words_in(
             words.variant.append(variant)
             words.variants.append(len(texts))
             words.ids.append(f"{row_ids[number]}-{variant + 1}" if variant else row_ids[number])
+            words.concepts.append(row[roles["concept"]])
             words.texts.append(text)
     if len(set(words.ids)) < len(words.ids):
         words.ids[:] = map(str, range(1, len(words.ids) + 1))

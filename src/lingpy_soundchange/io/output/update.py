@@ -34,15 +34,15 @@ from ..reading import Reading
 from ..source import Source
 from ..tables import OUR_PREFIX, Column, Table
 from ..text import RawTable, read_text
+from ..transaction import interrupted, is_from_killed_run
 from . import schema
-from .transaction import interrupted, is_from_killed_run
 
 # Our rows in these components go when the table that they belong to does.
 _OWNERS = {"BorrowingTable": "flow.csv", "TreeTable": "nodes.csv", "MediaTable": "nodes.csv"}
 _JUDGEMENTS = ("CognatesetTable", "CognateTable")
 
 
-class Changes:
+class DatasetUpdate:
     """Computed in memory; nothing is written. File names are relative to the dataset's folder.
 
     `base` is the dataset that takes the tables, and `source` what they were computed from.

@@ -1,7 +1,6 @@
 """The one writer: it puts a group of files into a folder so that an interruption loses nothing."""
 
 import contextlib
-import hashlib
 import json
 import logging
 import os
@@ -9,10 +8,11 @@ import shutil
 import signal
 import tempfile
 import threading
+import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
-from ...errors import SoundChangeError
+from ..errors import SoundChangeError
 
 STAGING_PREFIX = ".soundchange-staging-"
 LOCK = ".soundchange-lock"
@@ -35,7 +35,7 @@ def is_from_killed_run(directory: Path, name: str) -> bool:
 
 
 def _checksum(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
+    return f"{len(content)}-{zlib.crc32(content):x}"
 
 
 @contextlib.contextmanager
