@@ -246,3 +246,10 @@ def test_glottologs_trees_come_out_with_no_options(data):
         known = clades[0] & set(tree.ids)
         ours = [known.intersection(tree.ids[node : tree.end[node]]) for node in range(len(tree))]
         assert all(clade & known in ours for clade in clades[1:] if clade & known), path.stem
+
+
+def test_joining_many_pairs_at_once_still_finds_a_clocklike_tree():
+    leaves = np.arange(512)
+    distance = np.frexp(leaves[:, None] ^ leaves)[1] + 0.0
+    tree = Tree.from_clades([infer_tree([Clade(str(leaf)) for leaf in leaves], distance)])
+    assert set(tree.depth[tree.is_leaf].tolist()) == {9}

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..data import CognateSets, Wordlist
+from ..errors import SoundChangeError
+from ..limits import MAX_LANGUAGES_TO_PLACE
 
 _FEWEST_COMPARED = 5
 _SOUND_WEIGHT = 0.5
@@ -21,6 +23,12 @@ class Kinship:
 def kinship(wordlist: Wordlist, sets: CognateSets) -> Kinship:
     """A language lacks a set only where it has a judged word for one of the set's concepts."""
     from scipy import sparse
+
+    if len(wordlist.languages) > MAX_LANGUAGES_TO_PLACE:
+        raise SoundChangeError(
+            f"At most {MAX_LANGUAGES_TO_PLACE:,} languages can be placed by their cognates. Give "
+            "a --tree that has them all, or pick a family with --only."
+        )
 
     def incidence(rows: np.ndarray, columns: np.ndarray, *shape: int) -> sparse.csr_array:
         counts = sparse.csr_array((np.ones(len(rows), np.float32), (rows, columns)), shape=shape)
@@ -81,5 +89,8 @@ def _expected_likeness(lexical: np.ndarray, same: np.ndarray, possible: np.ndarr
     if pairs.sum() < 3 or np.ptp(lexical[pairs]) < 1e-3:
         return np.full_like(lexical, (same[pairs].sum() + 1) / (possible[pairs].sum() + 2))
     observed = np.log((same[pairs] + 1) / (possible[pairs] + 2))
-    line = np.polyfit(lexical[pairs], observed, 1, w=np.sqrt(np.minimum(possible[pairs], 200)))
-    return np.exp(np.clip(np.polyval(line, lexical), observed.min(), 0))
+    known, weights = lexical[pairs].astype(float), np.minimum(possible[pairs], 200)
+    spread = np.cov(known, observed, aweights=weights)
+    centre = [np.average(each, weights=weights) for each in (known, observed)]
+    line = centre[1] + (lexical - centre[0]) * spread[0, 1] / spread[0, 0]
+    return np.exp(np.clip(line, observed.min(), 0))

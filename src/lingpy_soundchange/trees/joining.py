@@ -7,6 +7,7 @@ import numpy as np
 from ..data.tree import Clade
 
 Edges = dict[int, dict[int, float]]
+_NODES_PER_JOIN = 100  # in one round. A single join per round would take cubic time.
 
 
 def infer_tree(leaves: Sequence[Clade], distance: np.ndarray) -> Clade:
@@ -75,20 +76,27 @@ def _join(distance: np.ndarray) -> Edges:
     def connect(a: int, b: int, length: float) -> None:
         edges[a][b] = edges[b][a] = max(float(length), 0.0)
 
-    for new, count in enumerate(range(size, 2, -1), size):
-        active = matrix[:count, :count]
-        means = active.sum(axis=1) / (count - 2)
-        criterion = active - means
+    count = size
+    while count > 2:
+        means = matrix[:count, :count].sum(axis=1) / (count - 2)
+        criterion = matrix[:count, :count] - means
         np.fill_diagonal(criterion, np.inf)
         partners = criterion.argmin(axis=1)
-        best = int((criterion[np.arange(count), partners] - means).argmin())
-        i, j = sorted((best, int(partners[best])))
-        connect(new, nodes[i], (active[i, j] + means[i] - means[j]) / 2)
-        connect(new, nodes[j], (active[i, j] - means[i] + means[j]) / 2)
-        active[i] = active[:, i] = (active[i] + active[j] - active[i, j]) / 2
-        active[j] = active[:, j] = active[-1].copy()
-        active[i, i] = active[j, j] = 0
-        nodes[i], nodes[j] = new, nodes[count - 1]
+        ranked = np.argsort(criterion[np.arange(count), partners] - means, kind="stable")
+        pairs = [(nodes[at], nodes[partners[at]], means[at] - means[partners[at]]) for at in ranked]
+        place, goal = dict(zip(nodes, range(count))), count - max(count // _NODES_PER_JOIN, 1)
+        for one, other, excess in pairs:
+            if one in place and other in place and count > goal:
+                active, new = matrix[:count, :count], 2 * size - count
+                i, j = sorted((place.pop(one), place.pop(other)))
+                connect(new, one, (active[i, j] + excess) / 2)
+                connect(new, other, (active[i, j] - excess) / 2)
+                active[i] = active[:, i] = (active[i] + active[j] - active[i, j]) / 2
+                active[j] = active[:, j] = active[-1].copy()
+                active[i, i] = active[j, j] = 0
+                count -= 1
+                nodes[i], nodes[j] = new, nodes[count]
+                place |= {nodes[j]: j} if nodes[j] in place else {}
     connect(nodes[0], nodes[1], matrix[0, 1])
     return edges
 
