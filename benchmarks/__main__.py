@@ -6,7 +6,10 @@ import re
 from pathlib import Path
 
 PAGE = Path(__file__).parent.parent / "docs" / "benchmarks.md"
-TOPICS = ("reconstruction", "change", "cognates", "alignment", "flow", "loans", "interfaces")
+TOPICS = (
+    *("reconstruction", "ancestors", "austronesian", "change", "cognates", "alignment"),
+    *("flow", "loans", "interfaces", "symbols"),
+)
 
 
 def main() -> None:

@@ -1,48 +1,96 @@
-"""What each repair of the thesis's training brings, and what the model knows."""
+"""What each difference from the thesis's training brings, and what the model knows."""
 
 import dataclasses
 import time
+from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 from scipy.stats import spearmanr
 
 import lingpy_soundchange as sc
-from lingpy_soundchange.change.direction import EXPECTED, NETWORK_ALONE
-from lingpy_soundchange.change.storage import SHIPPED
-from lingpy_soundchange.change.training import Recipe, directed, train
-from lingpy_soundchange.evaluation.direction import TEXTBOOK_CHANGES, wrong_directions
+from lingpy_soundchange.change.direction import EXPECTED
+from lingpy_soundchange.change.model import ChangeModel, log_normalised
 from lingpy_soundchange.evaluation.forms import score_forms
-from lingpy_soundchange.io.source import open_source
+from lingpy_soundchange.learning.weights import shipped_path
 from lingpy_soundchange.notes import Notes
+from lingpy_soundchange.reconstruction import change_training
+from lingpy_soundchange.reconstruction.change_training import Recipe, directed, examples, train
 from lingpy_soundchange.reconstruction.costs import sound_frequencies, weighted_costs
-from lingpy_soundchange.reconstruction.parsimony import sankoff
+from lingpy_soundchange.reconstruction.parsimony import Costs, sankoff
+from lingpy_soundchange.reconstruction.transitions import count_transitions
+from lingpy_soundchange.sounds import Inventory
 from lingpy_soundchange.sounds.distance import feature_distances
 from lingpy_soundchange.workflow.evaluate import plain_sounds, read_gold
 from lingpy_soundchange.workflow.train import attested_samples, expert_samples
+from tests.known_answers.directions import TEXTBOOK_CHANGES, wrong_directions
+from training.change import WITHOUT, read_sources
+from training.families import TUNED
 
 from .harness import table
-from .reconstruction import SMALL, expert_families
+from .reconstruction import expert_families, families_of
 
+SHIPPED = shipped_path("change")
 SHORT = Recipe(rounds=1, steps=800)
+NETWORK_ALONE = np.eye(len(EXPECTED))[0]
 UNSEEN = ("θ", "ɣ", "ʂ", "ɬ", "q", "ɸ", "ʒ", "ɓ", "tsʰ", "ɲ", "y", "ɨ", "ɔ", "æ", "oː", "ĩ")
-VARIANTS = {
-    "All repairs": {},
-    "EM on the thesis's costs": {"model_costs": False},
-    "No EM": {"rounds": 0},
-    "Branches counted alike": {"weigh_branches": False},
-    "Affixes and bare roots counted": {"screen": False},
-    "The thesis's uniform noise": {"frequency_noise": False},
-}
+
+
+def instead(**parts: object) -> AbstractContextManager:
+    """Training, with some of its parts replaced."""
+    return mock.patch.multiple(change_training, **parts)
+
+
+def all_sounds(samples: list) -> Inventory:
+    return Inventory.of(key for sample in samples for key in sample.inventory.keys)
+
+
+class UniformModel(ChangeModel):
+    def log_outcomes(self, inventory, frequencies=None, emphasis=1.0):
+        return log_normalised(self.logits(inventory, emphasis), 1)
+
+
+def uniform_examples(counts: np.ndarray, noise: np.ndarray, cells: np.ndarray) -> tuple:
+    """By the expectation of the thesis's Algorithm 1, halved to weigh as much as the counts."""
+    noise = (counts.sum(axis=1)[:, None] + counts.sum(axis=0)) / (2 * len(counts))
+    return examples(counts, noise, cells)
+
+
+def thesis_costs(samples: list) -> AbstractContextManager:
+    """One minus the joint probability."""
+    everything, seen = all_sounds(samples), mock.Mock(wraps=examples)
+
+    def costs(model, inventory, frequencies, unattested):
+        counts, place = seen.call_args.args[0], list(map(everything.index, inventory.keys))
+        return Costs(1 - counts[np.ix_(place, place)] / counts.sum(), np.zeros(len(place)))
+
+    return instead(examples=seen, weighted_costs=costs)
+
+
+def variants(samples: list) -> dict[str, tuple[Recipe, AbstractContextManager]]:
+    def counting(**options: bool) -> AbstractContextManager:
+        return instead(count_transitions=partial(count_transitions, **options))
+
+    uniform = instead(examples=uniform_examples, ChangeModel=UniformModel)
+    return {
+        "Ours": (SHORT, nullcontext()),
+        "EM on the thesis's costs": (SHORT, thesis_costs(samples)),
+        "No EM": (dataclasses.replace(SHORT, rounds=0), nullcontext()),
+        "Branches counted alike": (SHORT, counting(weigh_branches=False)),
+        "Affixes and bare roots counted": (SHORT, counting(screen=False)),
+        "The thesis's uniform noise": (SHORT, uniform),
+    }
 
 
 def mean_error(benchmarks: dict, model_for, insertion: float = 0.0) -> float:
-    """Weighted parsimony on the seven small benchmarks; `insertion` is added to its cost."""
+    """Weighted parsimony on the seven tuned benchmarks; `insertion` is added to its cost."""
     errors = []
     for name, (result, gold) in benchmarks.items():
         inventory, history = result.source.wordlist.inventory, result.outcome.history
         frequencies = sound_frequencies(history.alignments, len(inventory))
-        costs = weighted_costs(model_for(SMALL[name]), inventory, frequencies)
+        costs = weighted_costs(model_for(name), inventory, frequencies)
         costs.change[0, 1:] += insertion
         outcome = dataclasses.replace(
             result.outcome, history=sankoff(history.subtrees, history.alignments, costs)
@@ -56,8 +104,12 @@ def mean_error(benchmarks: dict, model_for, insertion: float = 0.0) -> float:
 
 def unseen_sounds(samples: list) -> list[float]:
     """Rank correlation with the observed outcomes, among the hundred commonest sounds."""
-    trained = train(samples, dataclasses.replace(SHORT, unseen=UNSEEN))
-    everything, counts = trained.inventory, trained.counts
+    everything = all_sounds(samples)
+    known = ~np.isin(everything.keys, UNSEEN)
+    seen = mock.Mock(wraps=lambda *given: examples(*given[:2], given[2] & known & known[:, None]))
+    with instead(examples=seen):
+        trained = train(samples, SHORT)
+    counts = seen.call_args.args[0]
     common = np.argsort(-counts.sum(axis=0))[:101]
     inventory = everything.of([*(everything.keys[n] for n in common), *UNSEEN])
     places = [everything.index(key) for key in inventory.keys]
@@ -79,15 +131,13 @@ def unseen_sounds(samples: list) -> list[float]:
 
 
 def run(data: Path) -> str:
-    folders = sorted(path for path in (data / "lexibank").iterdir() if path.is_dir())
-    sources = [open_source(folder, use_config=False) for folder in folders]
-    options = data / "glottolog", ["Latin", "lati1261"], 1
+    sources, options = read_sources(data), (data / "glottolog", WITHOUT, 1)
     samples, experts = (
         attested_samples(sources, *options, Notes()),
         expert_samples(sources, *options),
     )
     benchmarks, families = {}, expert_families(data)
-    for name in SMALL:
+    for name in TUNED:
         folder = data / "reconstruction" / name
         result = sc.reconstruct(folder, tree=folder / "tree.nwk", method="parsimony")
         benchmarks[name] = result, read_gold(folder / "gold-Proto.tsv")
@@ -97,14 +147,16 @@ def run(data: Path) -> str:
         return [label, mean_error(benchmarks, lambda _: model, insertion), right]
 
     repairs = []
-    for label, changes in VARIANTS.items():
-        model = train(samples, dataclasses.replace(SHORT, tendencies=False, **changes)).model
+    for label, (recipe, changed) in variants(samples).items():
+        with changed, instead(EXPECTED=NETWORK_ALONE):
+            model = train(samples, recipe).model
         repairs.append(row(label, model))
-        if not changes:
+        if label == "Ours":
             repairs.append(row("Insertion bias cancelled by the softmax", model, -2.0))
             bare = model
 
-    def blind(model, family: str):
+    def blind(model, name: str):
+        family = families_of(data)[name]
         return directed(
             model, [each for each in experts if family not in families.get(each.name, "")]
         )
@@ -118,7 +170,7 @@ def run(data: Path) -> str:
         ("Fitted to experts", bare),
         ("Fitted to experts, shipped network", shipped),
     ):
-        error = mean_error(benchmarks, lambda family, model=model: blind(model, family))
+        error = mean_error(benchmarks, lambda name, model=model: blind(model, name))
         directions.append([label, error, row("", directed(model, experts))[2]])
     started = time.perf_counter()
     sc.load_model(SHIPPED)
@@ -126,8 +178,9 @@ def run(data: Path) -> str:
     header = ["NED", f"Right directions of {len(TEXTBOOK_CHANGES)}"]
     return f"""## The sound-change model
 
-NED is the mean of weighted parsimony over the seven small benchmarks. The directions are those of
-the textbook changes in `evaluation/direction.py`. Each row undoes one repair, in a short training
+NED is the mean of weighted parsimony over the seven tuned benchmarks. The directions are those of
+the textbook changes in `tests/known_answers/directions.py`. Each row undoes one
+[difference from the thesis](model.md#method), in a short training
 ({SHORT.rounds} EM round, {SHORT.steps} steps) of the network alone, with one seed:
 
 {table(["Training", *header], repairs)}

@@ -10,7 +10,7 @@ from statistics import mean
 from lingpy_soundchange.cognates import detect
 from lingpy_soundchange.cognates.comparisons import Comparisons
 from lingpy_soundchange.cognates.detection import THRESHOLDS, cluster
-from lingpy_soundchange.cognates.scorer import CognateScorer
+from lingpy_soundchange.cognates.scorer import probabilities
 from lingpy_soundchange.io.source import Source, open_source
 from lingpy_soundchange.io.text import read_delimited
 from lingpy_soundchange.workflow.cognates import DetectedCognates
@@ -83,9 +83,9 @@ def _unseen_scores(data: Path, names: tuple[str, ...]) -> dict[str, list[float]]
     return {name: _scores(source, scorer) for name, source in zip(names, sources)}
 
 
-def _scores(source: Source, scorer: CognateScorer) -> list[float]:
+def _scores(source: Source, scorer: dict) -> list[float]:
     wordlist, compared = source.wordlist, Comparisons.of(source.wordlist)
-    distances = 1 - scorer.probabilities(wordlist, compared, 1)
+    distances = 1 - probabilities(scorer, wordlist, compared, 1)
     found = [detect(wordlist, method="iwd")] + [
         cluster(wordlist, compared, distances, clustering, THRESHOLDS["learned"], 1)
         for clustering in ("infomap", "upgma")

@@ -9,20 +9,16 @@ import numpy as np
 from lingpy_soundchange.evaluation.contacts import (
     f_scores,
     lineages_of,
-    named_links,
     phylum_separation,
     score_contacts,
 )
-from lingpy_soundchange.evaluation.scenarios import (
-    count_ancestral_sets,
-    count_links,
-    describe_scenario,
-)
+from lingpy_soundchange.evaluation.scenarios import describe_scenario
 from lingpy_soundchange.flow.causal import causal_flow
-from lingpy_soundchange.flow.lexicon import Lexicon
+from lingpy_soundchange.flow.lexicon import CodedLexicon
 from lingpy_soundchange.flow.options import STATES, Variant
 from lingpy_soundchange.simulation.scenario import simulate_scenario
 from lingpy_soundchange.simulation.settings import Settings
+from tests.known_answers.scenarios import count_ancestral_sets, count_links, named_links
 
 from .contacts import SCORES, NorthEuraLex, run_flow, score_cells
 from .harness import measure, program, table
@@ -60,8 +56,8 @@ def run(data: Path) -> str:
     return f"""## The book's lexical flow
 
 The [scores](flow.md#scoring-a-network) are those of `soundchange.evaluate --contacts`. The book
-counts misses somewhat differently, above all for CLFI, and used its own cognates, so its figures
-are a guide and no exact match.
+counts misses differently and used its own cognates, so its figures cannot be set against ours: the
+same method, CLFI (fs, ufr), has 0.24 there and 0.56 here. Compare methods within a column.
 
 ### Simulated histories
 
@@ -110,7 +106,7 @@ def _costs(data: Path, scratch: Path) -> str:
 
 
 def _variants(region: NorthEuraLex) -> str:
-    lexicon, rows = Lexicon.of(region.wordlist, region.sets, region.tree), []
+    lexicon, rows = CodedLexicon.of(region.wordlist, region.sets, region.tree), []
     for (method, states, skeleton), products in BOOK_PRODUCTS.items():
         for direction, published in zip(_DIRECTIONS[method], products):
             variant = Variant.of(method, states, skeleton, direction)
@@ -129,7 +125,7 @@ def _simulations() -> tuple[str, str, str]:
             facts[name].append(value)
         for method in STATES:
             states[method] += count_ancestral_sets(scenario, method)
-        lexicon = Lexicon.of(scenario.wordlist, scenario.sets, scenario.tree)
+        lexicon = CodedLexicon.of(scenario.wordlist, scenario.sets, scenario.tree)
         lineages = lineages_of(lexicon.tree)
         families = {each.id: lineages[each.id][-1] for each in scenario.wordlist.languages}
         for variant in counts:

@@ -3,7 +3,7 @@
 import tempfile
 from pathlib import Path
 
-from lingpy_soundchange.simulation.words import simulate_words
+from tests.known_answers.families import simulate_words
 
 from .harness import measure, program, python, soundchange, table
 

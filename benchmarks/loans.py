@@ -13,12 +13,12 @@ from lingpy_soundchange.evaluation.contacts import (
     f_scores,
     score_contacts,
 )
-from lingpy_soundchange.evaluation.scenarios import count_links
 from lingpy_soundchange.flow.network import infer_network
 from lingpy_soundchange.io.text import read_delimited
 from lingpy_soundchange.simulation.scenario import simulate_scenario
 from lingpy_soundchange.simulation.settings import Settings
 from lingpy_soundchange.workflow.flow import infer_flow
+from tests.known_answers.scenarios import count_links
 
 from .contacts import SCORES, NorthEuraLex, run_flow, score_cells
 from .harness import table
@@ -59,13 +59,15 @@ def run(data: Path) -> str:
     return f"""## Contacts and loanwords
 
 The default method of `soundchange.flow`, with default settings. It is trained on simulations only.
-Its settings were chosen on simulations and on the Baltic area of NorthEuraLex, so the other areas
-and `sabor` are the fairer tests. The [scores](flow.md#scoring-a-network) are those of
+Its settings were chosen on simulations and on the Baltic area of NorthEuraLex, and the scores on the
+other areas and on `sabor` were seen in development. No choice rests on `seabor`. The [scores](flow.md#scoring-a-network) are those of
 `soundchange.evaluate --contacts`.
 
 {_northeuralex(data)}
 
 {_sabor(data)}
+
+{_seabor(data)}
 
 {_simulations()}
 """
@@ -79,6 +81,8 @@ def _links(result: Path) -> list[NamedLink]:
 def _northeuralex(data: Path) -> str:
     with tempfile.TemporaryDirectory() as scratch:
         plfi, plfi_links = run_flow(data, Path(scratch), "--method", "plfi"), _links(Path(scratch))
+        run_flow(data, Path(scratch), "--method", "clfi")
+        clfi_links = _links(Path(scratch))
         ours, links = run_flow(data, Path(scratch)), _links(Path(scratch))
         region = NorthEuraLex(data, Path(scratch))
     listed = read_delimited(data / "northeuralex" / "areas.tsv", required=(("Area",),))
@@ -88,7 +92,7 @@ def _northeuralex(data: Path) -> str:
     rows = [
         (area.title(), method, *score_cells(region.score(found, languages)))
         for area, languages in areas.items()
-        for method, found in (("default", links), ("PLFI", plfi_links))
+        for method, found in (("default", links), ("PLFI", plfi_links), ("CLFI", clfi_links))
     ]
     arrows = [link[:2] for link in links if link[2] == "directed"]
     found = set().union(*(contacts_meant(*pair, region.gold, region.lineages) for pair in arrows))
@@ -98,7 +102,8 @@ def _northeuralex(data: Path) -> str:
     return f"""### NorthEuraLex
 
 One run on all 107 languages, with detected cognates and the book's tree. An area's row counts the
-links and contacts among its languages and their ancestors. The book's best product is 0.392.
+links and contacts among its languages and their ancestors. PLFI and CLFI are our
+implementations of the book's default variants, scored in the same way.
 
 {table(["Area", "Method", *SCORES], rows)}
 
@@ -124,6 +129,23 @@ def _sabor(data: Path) -> str:
 
 All rows of the BorrowingTable whose link starts at Spanish, against the
 {len(gold):,} annotated loans.
+
+{table(["Method", "Precision", "Recall", "F1"], rows)}"""
+
+
+def _seabor(data: Path) -> str:
+    result = infer_flow(data / "seabor")
+    words = result.source.wordlist
+    family = {key: words.languages[at].family for key, at in zip(words.form_ids, words.language)}
+    pairs = [(each.source_form, each.target_form) for each in result.borrowings]
+    found = {form for pair in pairs if family[pair[0]] != family[pair[1]] for form in pair}
+    gold = set(read_delimited(data / "seabor" / "gold.tsv").required("Form_ID"))
+    scores = f_scores(len(found & gold), len(found - gold), len(gold - found))
+    rows = [("Ours", *scores.values()), ("LingRex's published clusters", "", "", 0.635)]
+    return f"""### Loans between families in `seabor`
+
+The words at either end of a loan between two families of South-East Asia, against the {len(gold):,} that
+experts marked (List & Forkel 2022). We name a loan only along a link of the network, and so miss most.
 
 {table(["Method", "Precision", "Recall", "F1"], rows)}"""
 

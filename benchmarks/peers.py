@@ -18,6 +18,13 @@ def _wordlist(rows: Sequence[Row]) -> dict[int, list]:
     return table
 
 
+def readable(rows: Sequence[Row]) -> list[Row]:
+    """LingPy refuses a word none of whose sounds it knows."""
+    from lingpy.sequence.sound_classes import token2class
+
+    return [row for row in rows if any(token2class(each, "sca") != "0" for each in row[2])]
+
+
 def by_set(rows: Sequence[Row]) -> dict[str, list[Row]]:
     sets: dict[str, list[Row]] = {}
     for row in rows:
@@ -29,8 +36,9 @@ def consensus(rows: Sequence[Row]) -> dict[str, list[str]]:
     from lingpy import Multiple
     from lingpy.align.sca import get_consensus
 
+    logging.getLogger("lingpy").setLevel(logging.ERROR)
     forms = {}
-    for key, members in by_set(rows).items():
+    for key, members in by_set(readable(rows)).items():
         alignment = Multiple([tokens for _, _, tokens in members])
         alignment.prog_align()
         forms[key] = [sound for sound in get_consensus(alignment, gaps=True) if sound != "-"]
@@ -51,11 +59,11 @@ def lingrex_svm(training: Sequence[Row], test: Sequence[Row]) -> dict[str, list[
             return super().predict(csr_matrix(inputs, dtype=float))
 
     logging.getLogger("lingpy").setLevel(logging.ERROR)
-    model = PatternReconstructor(_wordlist(training), GOLD, ref="cogid", fuzzy=False)
+    model = PatternReconstructor(_wordlist(readable(training)), GOLD, ref="cogid", fuzzy=False)
     coding = partial(transform_alignment, position=False, prosody=True, startend=True)
     model.fit(clf=SparseSVC(kernel="linear"), onehot=True, func=coding)
     forms = {}
-    for key, members in by_set(test).items():
+    for key, members in by_set(readable(test)).items():
         first = {language: tokens for language, _, tokens in members[::-1]}
         languages = [language for language in model.languages if language in first]
         forms[key] = model.predict([first[language] for language in languages], languages)

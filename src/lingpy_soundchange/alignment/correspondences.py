@@ -1,6 +1,7 @@
 """Sound correspondences as permutation PMI on information-weighted counts (Dellert 2019: 4.4)."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -22,9 +23,19 @@ class Correspondences:
     """Arrays of shape (sounds of the first words, sounds of the second); index 0 is the gap."""
 
     pmi: np.ndarray  # minus infinity for sounds that never align
-    observed: np.ndarray  # information-weighted counts in likely cognates
-    expected: np.ndarray  # the same, after shuffling these words
     distances: np.ndarray  # what IWSA charges, from 0 to 1
+    cells: np.ndarray  # the flat indices of the pairs of sounds that were counted
+    counts: np.ndarray  # (2, cells): `observed` and `expected`
+
+    @cached_property
+    def observed(self) -> np.ndarray:
+        """Information-weighted counts in likely cognates."""
+        return np.bincount(self.cells, self.counts[0], self.pmi.size).reshape(self.pmi.shape)
+
+    @cached_property
+    def expected(self) -> np.ndarray:
+        """The same, after shuffling these words."""
+        return np.bincount(self.cells, self.counts[1], self.pmi.size).reshape(self.pmi.shape)
 
 
 def distances_of(pmi: np.ndarray) -> np.ndarray:
@@ -36,7 +47,7 @@ def distances_of(pmi: np.ndarray) -> np.ndarray:
 
 def assumed(pmi: np.ndarray) -> Correspondences:
     """Correspondences that rest on no counts."""
-    return Correspondences(pmi, np.zeros(pmi.shape), np.zeros(pmi.shape), distances_of(pmi))
+    return Correspondences(pmi, distances_of(pmi), np.zeros(0, int), np.zeros((2, 0)))
 
 
 def feature_correspondences(inventory: Inventory) -> Correspondences:
@@ -64,20 +75,17 @@ def global_correspondences(
 
     Pairs count if they look alike, at first by edit distance, or if known to be `cognate`.
     """
-    distances, pairs = prior.distances, (first, second)
-    if not cognate:
-        ones = np.ones_like(information)
-        pairs = _candidates(words, ones, first, second, edit_distances(len(distances)))
+    found, pairs, size = prior, (first, second), len(prior.pmi)
     for number in range(ROUNDS):
         if number and not cognate:
-            pairs = _candidates(words, information, first, second, distances)
-        counts = _counts(words, information, pairs, distances, random, permutations)
-        for each in counts:
-            each += each.T
-        found = _estimate(*counts, prior)
-        if number < ROUNDS - 1:
-            distances = found.distances
-            del found, counts, each  # they are large where sounds are many
+            pairs = _candidates(words, information, first, second, found.distances)
+        elif not cognate:
+            ones = np.ones_like(information)
+            pairs = _candidates(words, ones, first, second, edit_distances(size))
+        counts = _counts(words, information, pairs, found.distances, random, permutations)
+        del found  # it is large where sounds are many
+        both_ways = [(np.r_[at, at % size * size + at // size], np.r_[n, n]) for at, n in counts]
+        found = _estimate(both_ways, prior)
     return found
 
 
@@ -97,7 +105,7 @@ def pair_correspondences(
     for _ in range(ROUNDS):
         pairs = _candidates(words, information, first, second, found.distances)
         counts = _counts(words, information, pairs, found.distances, random, PERMUTATIONS)
-        found = _estimate(*counts, overall)
+        found = _estimate(counts, overall)
         np.minimum(found.distances, overall.distances, out=found.distances)
     return found
 
@@ -116,27 +124,32 @@ def _counts(
     distances: np.ndarray,
     random: np.random.Generator,
     permutations: int,
-) -> tuple[np.ndarray, np.ndarray]:
-    def count(one: np.ndarray, other: np.ndarray) -> np.ndarray:
-        partner = align_pairs(words, information, one, other, distances).partner.values
-        counts = np.zeros(distances.shape)
-        _count((words.values, words.offsets, information), (one, other, partner), counts)
-        return counts
-
+) -> list[tuple[np.ndarray, np.ndarray]]:
+    """The cells and their counts in the `pairs`, and the same after shuffling them."""
     first, second = (each.astype(np.int32) for each in pairs)
     shuffled = random.permuted(np.tile(second, (permutations, 1)), axis=1).ravel()
-    return count(first, second), count(np.tile(first, permutations), shuffled) / permutations
+    found, counts = [], np.zeros(distances.shape)
+    for times, others in ((1, second), (permutations, shuffled)):
+        ones = np.tile(first, times)
+        partner = align_pairs(words, information, ones, others, distances).partner.values
+        _count((words.values, words.offsets, information), (ones, others, partner), counts)
+        cells = np.flatnonzero(counts)
+        found.append((cells, counts.flat[cells] / times))
+        counts.flat[cells] = 0
+    return found
 
 
 def _estimate(
-    observed: np.ndarray, expected: np.ndarray, prior: Correspondences
+    counted: list[tuple[np.ndarray, np.ndarray]], prior: Correspondences
 ) -> Correspondences:
     """Pairs of sounds that were never counted keep their prior."""
-    at, pmi, distances = (observed > 0) | (expected > 0), prior.pmi.copy(), prior.distances.copy()
-    ratio = (observed[at] + _PRIOR_WEIGHT * np.exp(pmi[at])) / (expected[at] + _PRIOR_WEIGHT)
-    pmi[at] = logs = np.log(ratio, out=np.full_like(ratio, -np.inf), where=ratio > 0)
-    distances[at] = distances_of(logs)
-    return Correspondences(pmi, observed, expected, distances)
+    pmi, distances = prior.pmi.copy(), prior.distances.copy()
+    cells = np.unique(np.concatenate([at for at, _ in counted]))
+    counts = np.array([np.bincount(cells.searchsorted(at), n, len(cells)) for at, n in counted])
+    ratio = (counts[0] + _PRIOR_WEIGHT * np.exp(pmi.flat[cells])) / (counts[1] + _PRIOR_WEIGHT)
+    pmi.flat[cells] = logs = np.log(ratio, out=np.full(len(cells), -np.inf), where=ratio > 0)
+    distances.flat[cells] = distances_of(logs)
+    return Correspondences(pmi, distances, cells, counts)
 
 
 @kernel

@@ -6,6 +6,8 @@ from ..sounds import CONSONANT, FEATURES, VOWEL, Inventory
 from ..sounds.distance import feature_distances
 from .correspondences import Correspondences
 
+_ROWS_AT_ONCE = 64
+
 
 def _classes(inventory: Inventory) -> dict[str, tuple[np.ndarray, np.ndarray]]:
     """Pairs of natural classes. A likeness holds between a sound of each, either way round."""
@@ -41,14 +43,15 @@ def mixed_scores(inventory: Inventory, found: Correspondences, weights: np.ndarr
     """As `Trellis.scores`, under the `weights` of the LIKENESSES."""
     one, other = np.array(list(_classes(inventory).values()), np.float32).transpose(1, 2, 0)
     left, right = np.hstack([one, other, one * other]), np.hstack([other, one, -one * other])
-    plain = (left * np.tile(weights[8:-1], 3)) @ right.T + weights[1] / 2
-    plain[np.diag_indices_from(plain)] += weights[0]
-    kinds = one[:, :2]
-
-    def by_kinds(cc: float, vv: float, cv: float) -> np.ndarray:
-        return kinds @ np.array([[cc, cv], [cv, vv]], np.float32) @ kinds.T
-
-    plain += (by_kinds(*weights[2:5]) - weights[1]) * feature_distances(inventory).astype("f")
-    plain += by_kinds(*weights[5:8] / 3) * found.pmi.astype(np.float32).clip(-2, 4)
-    plain[found.distances > 1] = -1e6  # sounds that never align stay apart whatever the weights
-    return np.stack([plain, weights[-1] * (0.5 - found.distances.clip(max=1))], 2, dtype=np.float32)
+    left, kinds = left * np.tile(weights[8:-1], 3), one[:, :2]
+    cc_cv_vv = np.array([[0, 2], [2, 1]])
+    by_distance, by_pmi = (weights[start + cc_cv_vv] @ kinds.T for start in (2, 5))
+    distances, scores = feature_distances(inventory), np.empty((*found.pmi.shape, 2), np.float32)
+    for start in range(0, len(scores), _ROWS_AT_ONCE):
+        at = slice(start, start + _ROWS_AT_ONCE)
+        plain = left[at] @ right.T + weights[1] * (0.5 - distances[at])
+        plain += weights[0] * np.eye(*plain.shape, start) + kinds[at] @ by_distance * distances[at]
+        plain += kinds[at] @ by_pmi * found.pmi[at].clip(-2, 4) / 3
+        scores[at, :, 0] = np.where(found.distances[at] > 1, -1e6, plain)  # these never align
+        scores[at, :, 1] = weights[-1] * (0.5 - found.distances[at].clip(max=1))
+    return scores

@@ -38,8 +38,8 @@ def distinct_sounds(inventory: Inventory) -> tuple[Inventory, np.ndarray]:
     """
     kinds = 10 * np.eye(UNKNOWN + 1)[inventory.kinds]
     rows = np.hstack([sound_inputs(inventory), *tendency_sides(inventory), kinds])
-    first = {row.tobytes(): sound for sound, row in reversed(list(enumerate(rows)))}.values()
-    kept = np.union1d(sorted(first)[:MOST_DISTINCT], np.unique(inventory.kinds, True)[1])
+    first = {rows[sound].tobytes(): sound for sound in reversed(range(len(rows)))}
+    kept = np.union1d(sorted(first.values())[:MOST_DISTINCT], np.unique(inventory.kinds, True)[1])
     place = ((rows[kept] ** 2).sum(axis=1) - 2 * rows @ rows[kept].T).argmin(axis=1)
     columns = inventory.symbols, inventory.keys, inventory.names
     return Inventory(*(tuple(each[sound] for sound in kept) for each in columns)), place

@@ -78,8 +78,8 @@ class ChangeModel:
         The gap's row is the chance of each insertion at one place of a word.
         """
         frequencies = self.usual_frequencies(inventory) if frequencies is None else frequencies
-        logits = self.logits(inventory, emphasis)
-        logits += np.log(noise_shares(frequencies))
+        logits = np.log(noise_shares(frequencies))
+        logits += self.logits(inventory, emphasis)
         return log_normalised(logits, 1)
 
     def log_joint(self, inventory: Inventory, frequencies: np.ndarray | None = None) -> np.ndarray:

@@ -12,7 +12,7 @@ def _kinds_of_change(inventory: Inventory) -> dict[str, tuple[np.ndarray, np.nda
     words = [set(name.split()) for name in inventory.names]
 
     def named(text: str) -> np.ndarray:
-        return np.array([not each.isdisjoint(text.split()) for each in words])
+        return ~np.array(list(map(set(text.split()).isdisjoint, words)))
 
     gap, consonant, vowel = (inventory.kinds == kind for kind in (GAP, CONSONANT_KIND, VOWEL))
     glottal, diphthong = named("glottal"), named("diphthong")

@@ -28,7 +28,8 @@ class FormSimilarity:
         letters = [_letters(key) for key in wordlist.inventory.keys[1:]]
         letter = np.append(0, np.unique(letters, return_inverse=True)[1] + 1)
         self.letters = self.sounds.with_values(letter[self.sounds.values])
-        self._costs = np.sqrt(self.distances) * np.where(letter[:, None] == letter, 0.25, 1)
+        self._costs = np.sqrt(self.distances, out=np.empty(self.distances.shape, np.float32))
+        self._costs[letter[:, None] == letter] /= 4
         self._costs[0, 1:] = self._costs[1:, 0] = _GAP_COST
         self._weights = np.ones(len(self.sounds.values), np.float32)
         if by_information:
