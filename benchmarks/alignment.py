@@ -7,20 +7,22 @@ from itertools import combinations, islice
 from pathlib import Path
 from statistics import mean
 from typing import Any
+from unittest import mock
 
 import lingpy
 import numpy as np
 
 import lingpy_soundchange as sc
-from lingpy_soundchange.alignment import align_sets
+from lingpy_soundchange.alignment import align_sets, counting
+from lingpy_soundchange.alignment.information import information_content
 from lingpy_soundchange.alignment.lexicon import Lexicon
-from lingpy_soundchange.alignment.model import PairModel
 from lingpy_soundchange.alignment.pairwise import align_pairs
 from lingpy_soundchange.data import Wordlist
 from lingpy_soundchange.evaluation.columns import column_f
 from lingpy_soundchange.io.alignment_text import written_alignments
 from lingpy_soundchange.io.source import Source, open_source
 from lingpy_soundchange.io.text import read_delimited
+from lingpy_soundchange.learning.network import Networks
 from training.aligner import BDPA_FAMILIES, bdpa_parts, fit_aligner, read_corpora
 
 from .harness import table
@@ -45,7 +47,9 @@ starts and ends with arrays instead. Large inputs come from `sidwellbahnaric`, a
 
 {_speed(source)}
 
-{_scale(data)}"""
+{_scale(data)}
+
+{_numbering(source.wordlist)}"""
 
 
 def _accuracy(data: Path) -> str:
@@ -59,7 +63,7 @@ def _accuracy(data: Path) -> str:
         members = sets.members(index)
         return column_f(dict(zip(members, rows)), {member: gold[member] for member in members})
 
-    def ours(model: PairModel) -> np.ndarray:
+    def ours(model: Networks) -> np.ndarray:
         rows = written_alignments(wordlist, sets, align_sets(wordlist, sets, model=model))
         return np.array(
             [score(s, (rows[m].split() for m in sets.members(s))) for s in range(len(sets))]
@@ -115,7 +119,7 @@ def _speed(source: Source) -> str:
 
     def lexstat(library: Any, *size: int) -> None:
         found = library.LexStat(_rows(source, *size))
-        found.get_scorer(runs=1000)
+        found.get_scorer(**({"runs": 1000} if library is lingpy else {}))
         found.cluster(method="lexstat", threshold=0.55, cluster_method="infomap", ref="found")
 
     everything = len(wordlist.languages), len(wordlist.concepts)
@@ -145,6 +149,17 @@ def _speed(source: Source) -> str:
         for name, (peer, own) in times.items()
     ]
     return table(["Job", "LingPy, CPU ms", "Ours, CPU ms", "Faster, CPU", "Faster, wall"], rows)
+
+
+def _numbering(wordlist: Wordlist) -> str:
+    def by_sorting(values: np.ndarray, continues: np.ndarray) -> np.ndarray:
+        return np.unique(values, return_inverse=True)[1]
+
+    information_content(wordlist)
+    ours = _time(lambda: information_content(wordlist))[0]
+    with mock.patch.object(counting, "_number", by_sorting):
+        ratio = _time(lambda: information_content(wordlist))[0] / ours
+    return f"With `numpy.unique` in place of our hash table, information content takes {ratio:.1f} times as long."
 
 
 def _scale(data: Path) -> str:

@@ -12,13 +12,17 @@ from lingpy_soundchange.evaluation.contacts import (
     phylum_separation,
     score_contacts,
 )
-from lingpy_soundchange.evaluation.scenarios import describe_scenario
 from lingpy_soundchange.flow.causal import causal_flow
 from lingpy_soundchange.flow.lexicon import CodedLexicon
 from lingpy_soundchange.flow.options import STATES, Variant
 from lingpy_soundchange.simulation.scenario import simulate_scenario
 from lingpy_soundchange.simulation.settings import Settings
-from tests.known_answers.scenarios import count_ancestral_sets, count_links, named_links
+from tests.known_answers.scenarios import (
+    count_ancestral_sets,
+    count_links,
+    describe_scenario,
+    named_links,
+)
 
 from .contacts import SCORES, NorthEuraLex, run_flow, score_cells
 from .harness import measure, program, table

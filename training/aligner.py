@@ -8,16 +8,16 @@ import numpy as np
 
 from lingpy_soundchange.alignment.context import INPUTS
 from lingpy_soundchange.alignment.counting import first_occurrences
-from lingpy_soundchange.alignment.model import PairModel
 from lingpy_soundchange.alignment.sets import DistinctWords
 from lingpy_soundchange.data import Alignments, Ragged
 from lingpy_soundchange.io.alignment_text import read_alignments
 from lingpy_soundchange.io.source import Source, open_source
 from lingpy_soundchange.io.text import read_delimited
+from lingpy_soundchange.learning.network import Networks
 from lingpy_soundchange.learning.weights import weight_bytes
 
 from .families import credit, families
-from .pair_model import Design, Example, Material, fit_pair_model, named
+from .pair_model import Design, Example, Material, fit_pair_model
 
 # Those whose alignments are not marked as automatic.
 LEXIBANK = (
@@ -104,7 +104,7 @@ def _prepared(source: Source, expert: Alignments) -> tuple[Material, np.ndarray,
 
 def fit_aligner(
     corpora: Sequence[Corpus], without: Collection[str] = (), design: Design = DESIGN
-) -> PairModel:
+) -> Networks:
     """Fit to all corpora that have none of the families in `without`."""
     corpora = [corpus for corpus in corpora if corpus.families.isdisjoint(without)]
     shares = np.array([corpus.weight * min(len(corpus.sets), 100) ** 0.5 for corpus in corpora])
@@ -119,8 +119,8 @@ def fit_aligner(
             examples.append(Example(corpus.material, rows, *pairs, columns=corpus.columns))
         return examples
 
-    return fit_pair_model(draw, design)
+    return fit_pair_model(draw, design, "pairs")
 
 
 def rebuild(data: Path) -> bytes:
-    return weight_bytes(named(fit_aligner(read_corpora(data)), "pairs"), credit("bdpa", *LEXIBANK))
+    return weight_bytes(fit_aligner(read_corpora(data)), credit("bdpa", *LEXIBANK))

@@ -10,7 +10,6 @@ import torch
 
 from lingpy_soundchange.alignment.context import Words
 from lingpy_soundchange.alignment.lexicon import Lexicon
-from lingpy_soundchange.alignment.model import PairModel
 from lingpy_soundchange.cognates.comparisons import Comparisons, batches
 from lingpy_soundchange.cognates.scorer import PAIR_MODELS, STAGES, PairEvidence, quick_lexicon
 from lingpy_soundchange.data import Wordlist
@@ -21,7 +20,7 @@ from lingpy_soundchange.learning.weights import weight_bytes
 from lingpy_soundchange.workflow.evaluate_cognates import first_sets
 
 from .families import credit, language_families
-from .pair_model import Design, Example, Material, fit_pair_model, named
+from .pair_model import Design, Example, Material, fit_pair_model
 
 # Wordlists judged word by word. Lists of etyma, where all words are cognate, are of no use, nor
 # are datasets that put many equal words into different sets.
@@ -134,7 +133,7 @@ def corpus_of(whole: Wordlist, labels: np.ndarray, languages: np.ndarray, share:
     return Corpus(quick_lexicon(wordlist, 1), labels[forms], share * min(len(forms), 6000) ** 0.5)
 
 
-def fit_likeness(corpora: Sequence[Corpus], design: Design) -> PairModel:
+def fit_likeness(corpora: Sequence[Corpus], design: Design, name: str) -> dict[str, Network]:
     shares = np.array([corpus.weight for corpus in corpora])
 
     def draw(random: np.random.Generator) -> list[Example]:
@@ -154,14 +153,14 @@ def fit_likeness(corpora: Sequence[Corpus], design: Design) -> PairModel:
                 examples.append(Example(corpus.material, rows, first, second, None, cognate, prior))
         return examples
 
-    return fit_pair_model(draw, design)
+    return fit_pair_model(draw, design, name)
 
 
 def fit_scorer(corpora: Sequence[Corpus]) -> dict[str, Network]:
     """Each stage learns from the results of the ones before it."""
     random, networks = np.random.default_rng(1), {}
     for name, design in zip(PAIR_MODELS, DESIGNS):
-        networks |= named(fit_likeness(corpora, design), name)
+        networks |= fit_likeness(corpora, design, name)
     known = [PairEvidence(corpus.lexicon, corpus.comparisons, networks) for corpus in corpora]
     for before, stage in zip((None, *STAGES), STAGES):
         rows, cognate, weights = [], [], []

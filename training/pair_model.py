@@ -21,7 +21,6 @@ from lingpy_soundchange.alignment.model import (
     OPENS_GAP,
     OUTPUTS,
     TO_WORD,
-    PairModel,
     trellis_of,
 )
 from lingpy_soundchange.alignment.pairwise import combined_information, longest_word
@@ -88,8 +87,8 @@ class Design:
 
 
 def fit_pair_model(
-    draw: Callable[[np.random.Generator], list[Example]], design: Design
-) -> PairModel:
+    draw: Callable[[np.random.Generator], list[Example]], design: Design, name: str
+) -> dict[str, Network]:
     random = np.random.default_rng(design.seed)
     torch.manual_seed(design.seed)
     network = new_perceptron(INPUTS, (*design.hidden, OUTPUTS))
@@ -117,12 +116,7 @@ def fit_pair_model(
         outputs.backward(torch.from_numpy(np.concatenate([each for each, _ in gradients])))
         mixture.grad = torch.from_numpy(sum(each for _, each in gradients))
     weights = _MIXTURE_SCALE * mixture.detach().numpy()
-    return PairModel(in_numpy(network), Network(LIKENESSES, {"0": weights}))
-
-
-def named(model: PairModel, name: str) -> dict[str, Network]:
-    """As `PairModel.of` takes it."""
-    return {name: model.network, f"{name} mixture": model.mixture}
+    return {name: in_numpy(network), f"{name} mixture": Network(LIKENESSES, {"0": weights})}
 
 
 def _places(example: Example) -> tuple[np.ndarray, np.ndarray]:

@@ -7,9 +7,9 @@ from wordlists import MIXE_ZOQUE, random_words, wordlist
 
 import lingpy_soundchange as sc
 from lingpy_soundchange.alignment import correspondences as C
+from lingpy_soundchange.alignment.counting import pairs_within
 from lingpy_soundchange.alignment.lexicon import Lexicon
 from lingpy_soundchange.alignment.pairwise import align_pairs
-from lingpy_soundchange.alignment.sampling import pairs_within
 from lingpy_soundchange.data import Ragged
 from lingpy_soundchange.io.source import open_source
 

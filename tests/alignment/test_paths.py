@@ -7,7 +7,9 @@ from hypothesis import strategies as st
 
 from lingpy_soundchange.alignment import likeness
 from lingpy_soundchange.alignment.correspondences import feature_correspondences
+from lingpy_soundchange.alignment.pairwise import align_pairs
 from lingpy_soundchange.alignment.paths import best_path, set_columns
+from lingpy_soundchange.data import Ragged
 from lingpy_soundchange.sounds import Inventory
 from lingpy_soundchange.sounds.distance import feature_distances
 
@@ -56,3 +58,11 @@ def test_each_likeness_is_what_its_name_says():
     ):
         scores = likeness.mixed_scores(inventory, found, unit).sum(axis=2)
         assert scores == pytest.approx(1.0 * expected[name], abs=1e-6), name
+
+
+def test_distances_are_the_same_without_partners():
+    random = np.random.default_rng(1)
+    words = Ragged.from_rows(random.integers(1, 5, size) for size in random.integers(6, size=30))
+    given = words, random.random(len(words.values)), *random.integers(30, size=(2, 99))
+    whole, bare = (align_pairs(*given, 1 - np.eye(5), partners) for partners in (True, False))
+    assert whole.distance.tolist() == bare.distance.tolist()

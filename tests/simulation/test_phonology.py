@@ -12,23 +12,17 @@ from lingpy_soundchange.sounds import CONSONANT, VOWEL, Inventory
 
 
 @pytest.mark.parametrize(
-    ("law", "before", "after", "written"),
+    ("law", "before", "after"),
     [
-        (
-            SimulatedLaw("k", "tʃ", right="front vowel"),
-            "k i k a",
-            "tʃ i k a",
-            "k > tʃ / _ front vowel",
-        ),
-        (SimulatedLaw("t", "d", "vowel", "vowel"), "t a t a t a t", "t a d a d a t", None),
-        (SimulatedLaw("h", "", "#"), "h a h", "a h", "h > ∅ / # _"),
-        (SimulatedLaw("a", "", "consonant", "#"), "m a", "m a", None),
-        (SimulatedLaw("p", "f"), "p a p", "f a f", "p > f"),
+        (SimulatedLaw("k", "tʃ", right="front vowel"), "k i k a", "tʃ i k a"),
+        (SimulatedLaw("t", "d", "vowel", "vowel"), "t a t a t a t", "t a d a d a t"),
+        (SimulatedLaw("h", "", "#"), "h a h", "a h"),
+        (SimulatedLaw("a", "", "consonant", "#"), "m a", "m a"),
+        (SimulatedLaw("p", "f"), "p a p", "f a f"),
     ],
 )
-def test_laws_apply_in_their_context(law, before, after, written):
+def test_laws_apply_in_their_context(law, before, after):
     assert law.apply(tuple(before.split())) == tuple(after.split())
-    assert written in (None, str(law))
 
 
 def test_all_sounds_are_ipa_of_the_right_kind():

@@ -4,9 +4,9 @@ from collections import Counter
 import numpy as np
 import pycldf
 import pytest
+from known_answers.scenarios import describe_scenario
 
 import lingpy_soundchange as sc
-from lingpy_soundchange.evaluation.scenarios import describe_scenario
 from lingpy_soundchange.simulation.scenario import simulate_scenario
 from lingpy_soundchange.simulation.settings import Settings
 

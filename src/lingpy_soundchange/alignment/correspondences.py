@@ -16,6 +16,7 @@ ROUNDS = 3
 PERMUTATIONS = 10
 _NEVER = 1e6  # the distance between a tone and any other sound
 _PRIOR_WEIGHT = 1.0  # in expected cases
+Counts = list[tuple[np.ndarray, np.ndarray]]  # observed and expected: flat cells and their counts
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +41,7 @@ class Correspondences:
 
 def distances_of(pmi: np.ndarray) -> np.ndarray:
     """The book's mapping: a PMI of 2 and more is free, and -1 and less costs 1."""
-    distances = ((2 - np.clip(pmi, -1, 2)) / 3).astype(np.float32)
+    distances = ((2 - pmi.clip(-1, 2)) / 3).astype(np.float32)
     distances[pmi == -np.inf] = _NEVER
     return distances
 
@@ -60,95 +61,67 @@ def feature_correspondences(inventory: Inventory) -> Correspondences:
     return assumed(pmi)
 
 
-def global_correspondences(
-    words: Ragged,
-    information: np.ndarray,
-    first: np.ndarray,
-    second: np.ndarray,
-    prior: Correspondences,
-    random: np.random.Generator,
-    *,
-    cognate: bool = False,
-    permutations: int = PERMUTATIONS,
-) -> Correspondences:
-    """Symmetric correspondences from pairs of words with one meaning.
+@dataclass(frozen=True, eq=False)
+class WordPairs:
+    """Pairs of words with one meaning, to learn correspondences from."""
 
-    Pairs count if they look alike, at first by edit distance, or if known to be `cognate`.
-    """
-    found, pairs, size = prior, (first, second), len(prior.pmi)
-    for number in range(ROUNDS):
-        if number and not cognate:
-            pairs = _candidates(words, information, first, second, found.distances)
-        elif not cognate:
-            ones = np.ones_like(information)
-            pairs = _candidates(words, ones, first, second, edit_distances(size))
-        counts = _counts(words, information, pairs, found.distances, random, permutations)
-        del found  # it is large where sounds are many
-        both_ways = [(np.r_[at, at % size * size + at // size], np.r_[n, n]) for at, n in counts]
-        found = _estimate(both_ways, prior)
-    return found
+    words: Ragged
+    information: np.ndarray
+    pairs: np.ndarray  # (2, pairs): indices into `words`
+    random: np.random.Generator
+    permutations: int = PERMUTATIONS
 
+    def overall(self, prior: Correspondences, cognate: bool = False) -> Correspondences:
+        """Symmetric ones, from pairs that look alike, at first by edit distance, or are cognate."""
+        found, pairs, size = prior, self.pairs, len(prior.pmi)
+        for number in range(ROUNDS):
+            if number and not cognate:
+                pairs = self._alike(self.information, found.distances)
+            elif not cognate:
+                pairs = self._alike(np.ones_like(self.information), edit_distances(size))
+            counts = self._counts(pairs, found.distances)
+            del found  # it is large where sounds are many
+            mirrored = [(np.r_[at, at % size * size + at // size], np.r_[n, n]) for at, n in counts]
+            found = _estimate(mirrored, prior)
+        return found
 
-def pair_correspondences(
-    words: Ragged,
-    information: np.ndarray,
-    first: np.ndarray,
-    second: np.ndarray,
-    overall: Correspondences,
-    random: np.random.Generator,
-) -> Correspondences:
-    """Correspondences from the language of the first words to that of the second.
+    def between(self, overall: Correspondences) -> Correspondences:
+        """Of two languages. No distance exceeds that in `overall`, so loans still look alike."""
+        found = overall
+        for _ in range(ROUNDS):
+            pairs = self._alike(self.information, found.distances)
+            found = _estimate(self._counts(pairs, found.distances), overall)
+            np.minimum(found.distances, overall.distances, out=found.distances)
+        return found
 
-    No distance exceeds the one in `overall`, so that loans still look alike.
-    """
-    found = overall
-    for _ in range(ROUNDS):
-        pairs = _candidates(words, information, first, second, found.distances)
-        counts = _counts(words, information, pairs, found.distances, random, PERMUTATIONS)
-        found = _estimate(counts, overall)
-        np.minimum(found.distances, overall.distances, out=found.distances)
-    return found
+    def _alike(self, weights: np.ndarray, distances: np.ndarray) -> np.ndarray:
+        aligned = align_pairs(self.words, weights, self.pairs[0], self.pairs[1], distances, False)
+        return self.pairs.compress(aligned.distance < CANDIDATE_DISTANCE, axis=1)
 
-
-def _candidates(
-    words: Ragged, weights: np.ndarray, first: np.ndarray, second: np.ndarray, distances: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    alike = align_pairs(words, weights, first, second, distances).distance < CANDIDATE_DISTANCE
-    return first[alike], second[alike]
+    def _counts(self, pairs: np.ndarray, distances: np.ndarray) -> Counts:
+        """In the `pairs`, and after shuffling them."""
+        words, (first, second) = self.words, pairs.astype(np.int32, order="C")
+        shuffled = self.random.permuted(second[None].repeat(self.permutations, 0), axis=1).ravel()
+        found, counts = [], np.zeros(distances.size)
+        for times, others in ((1, second), (self.permutations, shuffled)):
+            ones = first[None].repeat(times, 0).ravel()
+            partner = align_pairs(words, self.information, ones, others, distances).partner.values
+            sounds = words.values, words.offsets, self.information
+            _count(sounds, (ones, others, partner), counts.reshape(distances.shape))
+            found.append((cells := (counts > 0).nonzero()[0], counts[cells] / times))
+            counts[cells] = 0
+        return found
 
 
-def _counts(
-    words: Ragged,
-    information: np.ndarray,
-    pairs: tuple[np.ndarray, np.ndarray],
-    distances: np.ndarray,
-    random: np.random.Generator,
-    permutations: int,
-) -> list[tuple[np.ndarray, np.ndarray]]:
-    """The cells and their counts in the `pairs`, and the same after shuffling them."""
-    first, second = (each.astype(np.int32) for each in pairs)
-    shuffled = random.permuted(np.tile(second, (permutations, 1)), axis=1).ravel()
-    found, counts = [], np.zeros(distances.shape)
-    for times, others in ((1, second), (permutations, shuffled)):
-        ones = np.tile(first, times)
-        partner = align_pairs(words, information, ones, others, distances).partner.values
-        _count((words.values, words.offsets, information), (ones, others, partner), counts)
-        cells = np.flatnonzero(counts)
-        found.append((cells, counts.flat[cells] / times))
-        counts.flat[cells] = 0
-    return found
-
-
-def _estimate(
-    counted: list[tuple[np.ndarray, np.ndarray]], prior: Correspondences
-) -> Correspondences:
+def _estimate(counted: Counts, prior: Correspondences) -> Correspondences:
     """Pairs of sounds that were never counted keep their prior."""
-    pmi, distances = prior.pmi.copy(), prior.distances.copy()
-    cells = np.unique(np.concatenate([at for at, _ in counted]))
+    pmi, distances, seen = prior.pmi.copy(), prior.distances.copy(), np.zeros(prior.pmi.size, bool)
+    seen[counted[0][0]] = seen[counted[1][0]] = True
+    cells = seen.nonzero()[0]
     counts = np.array([np.bincount(cells.searchsorted(at), n, len(cells)) for at, n in counted])
-    ratio = (counts[0] + _PRIOR_WEIGHT * np.exp(pmi.flat[cells])) / (counts[1] + _PRIOR_WEIGHT)
-    pmi.flat[cells] = logs = np.log(ratio, out=np.full(len(cells), -np.inf), where=ratio > 0)
-    distances.flat[cells] = distances_of(logs)
+    ratio = (counts[0] + _PRIOR_WEIGHT * np.exp(pmi.take(cells))) / (counts[1] + _PRIOR_WEIGHT)
+    pmi.put(cells, logs := np.log(ratio, out=np.full(len(cells), -np.inf), where=ratio > 0))
+    distances.put(cells, distances_of(logs))
     return Correspondences(pmi, distances, cells, counts)
 
 

@@ -1,9 +1,9 @@
-"""Equal keys, equal words and equal beginnings of words."""
+"""Equal keys, equal words and equal beginnings of words, numbered and paired."""
 
 import numpy as np
 
 from ..data import Ragged
-from ..data.ragged import spans
+from ..data.ragged import offsets_of, spans
 from ..jit import kernel
 
 
@@ -51,6 +51,27 @@ def equal_keys(left: np.ndarray, right: np.ndarray) -> tuple[np.ndarray, np.ndar
     first = np.searchsorted(right[order], left)
     counts = (np.searchsorted(right[order], left, "right") - first) * (left >= 0)
     return np.repeat(np.arange(len(left)), counts), order[spans(first, counts)]
+
+
+def pairs_within(
+    group: np.ndarray, language: np.ndarray, limit: int, random: np.random.Generator
+) -> np.ndarray:
+    """Shape (2, pairs): indices with one `group` (none if negative) and two languages.
+
+    All of them if there are no more than `limit`, else about that many, drawn at random.
+    """
+    order = np.flatnonzero(group >= 0)
+    order = order[np.argsort(group[order], kind="stable")]
+    sizes = np.bincount(group[order])
+    starts, place = offsets_of(sizes), np.arange(len(order))
+    later = starts[group[order] + 1] - place - 1
+    if later.sum() <= limit:
+        one, other = np.repeat(place, later), spans(place + 1, later)
+    else:
+        one = random.integers(len(order), size=limit)
+        other = starts[group[order[one]]] + random.integers(sizes[group[order[one]]])
+    pairs = np.array([order[one], order[other]], np.int32)
+    return pairs[:, language[pairs[0]] != language[pairs[1]]]
 
 
 @kernel

@@ -9,15 +9,13 @@ from ..data import Ragged, Wordlist
 from .correspondences import (
     PERMUTATIONS,
     Correspondences,
+    WordPairs,
     assumed,
     feature_correspondences,
-    global_correspondences,
-    pair_correspondences,
 )
-from .counting import equal_keys
+from .counting import equal_keys, pairs_within
 from .information import information_content
 from .pairwise import PairAlignments, align_pairs
-from .sampling import pairs_within
 
 THOROUGH_SAMPLE = 1_000_000
 
@@ -43,10 +41,8 @@ class Lexicon:
         information = information_content(wordlist)
         concept = np.where(wordlist.sounds.lengths > 0, wordlist.concept, -1)
         pairs = pairs_within(concept, wordlist.language, sample, random)
-        prior = feature_correspondences(wordlist.inventory)
-        overall = global_correspondences(
-            wordlist.sounds, information, *pairs, prior, random, permutations=permutations
-        )
+        known = WordPairs(wordlist.sounds, information, pairs, random, permutations)
+        overall = known.overall(feature_correspondences(wordlist.inventory))
         return cls(wordlist, information, overall, seed)
 
     @cached_property
@@ -80,9 +76,9 @@ class Lexicon:
         inventories, words = self.inventories
         cells = np.ix_(inventories[one], inventories[other])
         random = np.random.default_rng([self.seed, one, other])
-        first, second = pairs or self.translations(one, other)
-        overall = assumed(self.overall.pmi[cells])
-        return pair_correspondences(words, self.information, first, second, overall, random)
+        translations = np.array(pairs or self.translations(one, other))
+        known = WordPairs(words, self.information, translations, random)
+        return known.between(assumed(self.overall.pmi[cells]))
 
     def align(self, first: np.ndarray, second: np.ndarray, pair: Correspondences) -> PairAlignments:
         """IWSA of forms of two languages, under the correspondences `between` them."""

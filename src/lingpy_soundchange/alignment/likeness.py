@@ -50,7 +50,8 @@ def mixed_scores(inventory: Inventory, found: Correspondences, weights: np.ndarr
     for start in range(0, len(scores), _ROWS_AT_ONCE):
         at = slice(start, start + _ROWS_AT_ONCE)
         plain = left[at] @ right.T + weights[1] * (0.5 - distances[at])
-        plain += weights[0] * np.eye(*plain.shape, start) + kinds[at] @ by_distance * distances[at]
+        plain[:, at] += weights[0] * np.eye(len(plain))
+        plain += kinds[at] @ by_distance * distances[at]
         plain += kinds[at] @ by_pmi * found.pmi[at].clip(-2, 4) / 3
         scores[at, :, 0] = np.where(found.distances[at] > 1, -1e6, plain)  # these never align
         scores[at, :, 1] = weights[-1] * (0.5 - found.distances[at].clip(max=1))

@@ -1,13 +1,9 @@
 """Trained scores that turn words into a trellis."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-
 import numpy as np
 
 from ..jit import chunks, kernel, parallel_map
-from ..learning.network import Network
-from ..learning.weights import shipped
+from ..learning.network import Networks
 from ..sounds import Inventory
 from .context import INPUTS, Words, describe_sounds, describe_tokens
 from .correspondences import Correspondences
@@ -19,27 +15,15 @@ AS_FIRST, AS_LAST, OPENS_GAP, IN_PREFIX, IN_SUFFIX, TO_WORD, OUTPUTS = range(BIA
 _WORDS_AT_ONCE = 2_000
 
 
-@dataclass(frozen=True, eq=False)
 class PairModel:
-    network: Network
-    mixture: Network  # of one layer, over the LIKENESSES
+    """The networks `name` and its mixture of LIKENESSES, made ready for one inventory."""
 
-    @classmethod
-    def of(cls, networks: Mapping[str, Network], name: str) -> "PairModel":
-        return cls(networks[name].taking(INPUTS), networks[f"{name} mixture"].taking(LIKENESSES))
-
-    def scoring(self, inventory: Inventory, found: Correspondences) -> "Scoring":
-        scores = mixed_scores(inventory, found, self.mixture.weights["0"])
-        return Scoring(self.network, describe_sounds(inventory, found), scores)
-
-
-@dataclass(frozen=True, eq=False)
-class Scoring:
-    """A model made ready for the sounds of one inventory."""
-
-    network: Network
-    sounds: np.ndarray  # as `describe_sounds` gives them
-    scores: np.ndarray  # as `Trellis.scores`
+    def __init__(
+        self, networks: Networks, name: str, inventory: Inventory, found: Correspondences
+    ) -> None:
+        self.network, self.sounds = networks[name].taking(INPUTS), describe_sounds(inventory, found)
+        mixture = networks[f"{name} mixture"].taking(LIKENESSES)
+        self.scores = mixed_scores(inventory, found, mixture.weights["0"])
 
     def trellis(self, words: Words) -> tuple[Trellis, np.ndarray]:
         """The trellis, and per word what it adds to the log-odds of any pair that it is in."""
@@ -52,10 +36,6 @@ class Scoring:
         else:
             outputs = self.network(describe_tokens(words, self.sounds))
         return trellis_of(words, outputs, self.scores)
-
-
-def shipped_aligner() -> PairModel:
-    return PairModel.of(shipped("aligner"), "pairs")
 
 
 def trellis_of(words: Words, outputs: np.ndarray, scores: np.ndarray) -> tuple[Trellis, np.ndarray]:

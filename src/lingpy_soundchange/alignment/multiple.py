@@ -1,17 +1,18 @@
 """Multiple alignment of groups of distinct words, of any size."""
 
-from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
 from ..data.ragged import spans
 from ..jit import chunks, kernel, parallel_map
+from ..learning.network import Networks
+from ..learning.weights import shipped
 from ..sounds import Inventory
 from ..sounds.distance import feature_distances
 from .context import Words
 from .correspondences import Correspondences
-from .model import PairModel, Scoring
+from .model import PairModel
 from .pairwise import longest_word
 from .paths import best_path
 from .tcoffee import SoundTraits, align_all, gain_of, matches
@@ -24,22 +25,19 @@ _SLOTS = 2**16  # room between two columns of the core for any run of further so
 _GROUPS_AT_ONCE = 200
 
 
-@dataclass(frozen=True, eq=False)
 class Aligner:
-    scoring: Scoring
-    sounds: SoundTraits
-
-    @classmethod
-    def of(cls, model: PairModel, inventory: Inventory, found: Correspondences) -> "Aligner":
-        sounds = SoundTraits(inventory.kinds, feature_distances(inventory).astype(np.float32))
-        return cls(model.scoring(inventory, found), sounds)
+    def __init__(
+        self, inventory: Inventory, found: Correspondences, networks: Networks | None = None
+    ) -> None:
+        self.model = PairModel(networks or shipped("aligner"), "pairs", inventory, found)
+        self.sounds = SoundTraits(inventory.kinds, feature_distances(inventory).astype(np.float32))
 
     def columns(self, words: Words, bounds: list[int], counts: np.ndarray) -> np.ndarray:
         """Per sound: its column. Group `g` is the words from `bounds[g]` to `bounds[g + 1]`.
 
         Words have sounds, differ within their group, and stand for `counts` members each.
         """
-        trellis, offsets = self.scoring.trellis(words)[0], words.sounds.offsets
+        trellis, offsets = self.model.trellis(words)[0], words.sounds.offsets
         columns = np.empty(offsets[-1], np.int32)
 
         def align(span: tuple[int, int]) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 from ..data import Ragged
 from ..data.ragged import offsets_of
 from ..jit import chunks, kernel, parallel_map
-from .paths import best_path
+from .paths import best_path, least_cost
 
 _BATCH = 100_000
 
@@ -24,14 +24,16 @@ def align_pairs(
     first: np.ndarray,
     second: np.ndarray,
     distances: np.ndarray,
+    partners: bool = True,
 ) -> PairAlignments:
     """Align `words[first[k]]` with `words[second[k]]` for every k.
 
     `information` is parallel to `words.values`; ones give a plain weighted edit distance.
     `distances[a, b]` is the cost of a in the first word against b in the second, 0 the gap.
+    Without `partners` only the distances are found, which is faster.
     """
-    first, second = first.astype(np.int32, copy=False), second.astype(np.int32, copy=False)
-    offsets = offsets_of(words.offsets[first + 1] - words.offsets[first])
+    first, second = (np.ascontiguousarray(each, np.int32) for each in (first, second))
+    offsets = offsets_of((words.offsets[first + 1] - words.offsets[first]) * partners)
     partner, distance = np.empty(offsets[-1], np.int16), np.empty(len(first), np.float32)
     weights, costs = (np.ascontiguousarray(each, np.float32) for each in (information, distances))
 
@@ -75,17 +77,21 @@ def _align(words: tuple, distances: np.ndarray, pairs: tuple) -> None:
     for pair in range(len(first)):
         a, b = offsets[first[pair]], offsets[second[pair]]
         n, m = offsets[first[pair] + 1] - a, offsets[second[pair] + 1] - b
+        others, weights = sounds[b : b + m], information[b : b + m]
         weight_a = weight_b = np.float32(0)
         for j in range(m):
-            costs[0, j + 1] = information[b + j] * distances[0, sounds[b + j]]
-            weight_b += information[b + j]
+            costs[0, j + 1] = weights[j] * distances[0, np.uint32(others[j])]
+            weight_b += weights[j]
         for i in range(n):
-            sound, weight = sounds[a + i], information[a + i]
+            sound, weight = np.uint32(sounds[a + i]), information[a + i]  # unsigned is faster
             costs[i + 1, 0] = weight * distances[sound, 0]
             weight_a += weight
             for j in range(m):
-                both = combined_information(weight, information[b + j])
-                costs[i + 1, j + 1] = both * distances[sound, sounds[b + j]]
-        cost = best_path(costs, n, m, best, partner[written:])
+                both = combined_information(weight, weights[j])
+                costs[i + 1, j + 1] = both * distances[sound, np.uint32(others[j])]
+        if len(partner):
+            cost = best_path(costs, n, m, best, partner[written:])
+        else:
+            cost = least_cost(costs, n, m, best)
         distance[pair] = cost / max(weight_a, weight_b, np.float32(1e-9))
         written += n

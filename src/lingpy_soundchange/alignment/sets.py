@@ -7,14 +7,13 @@ import numpy as np
 from ..data import Alignments, CognateSets, Wordlist
 from ..data.ragged import offsets_of
 from ..errors import SoundChangeError
+from ..learning.network import Networks
 from ..limits import MAX_SET_WORDS
 from .context import Words
-from .correspondences import Correspondences, feature_correspondences, global_correspondences
-from .counting import first_occurrences, identify_words
+from .correspondences import Correspondences, WordPairs, feature_correspondences
+from .counting import first_occurrences, identify_words, pairs_within
 from .information import information_content
-from .model import PairModel, shipped_aligner
 from .multiple import Aligner
-from .sampling import pairs_within
 
 _SAMPLE = 250_000
 _ENOUGH_PAIRS = 200  # fewer would teach less than they mislead
@@ -46,14 +45,14 @@ class DistinctWords:
         pairs = pairs_within(group, wordlist.language[sets.form[spoken]], _SAMPLE, random)
         found = feature_correspondences(wordlist.inventory)
         if len(pairs[0]) >= _ENOUGH_PAIRS and len(sets) > 1:
-            known = (sounds, words.information, *pairs, found, random)
-            found = global_correspondences(*known, cognate=True, permutations=_PERMUTATIONS)
+            known = WordPairs(sounds, words.information, pairs, random, _PERMUTATIONS)
+            found = known.overall(found, cognate=True)
         bounds = offsets_of(np.bincount(group[distinct], minlength=len(sets)))
         return cls(words.take(distinct), bounds, word, found)
 
 
 def align_sets(
-    wordlist: Wordlist, sets: CognateSets, *, seed: int = 1, model: PairModel | None = None
+    wordlist: Wordlist, sets: CognateSets, *, seed: int = 1, model: Networks | None = None
 ) -> Alignments:
     """T-Coffee over information-weighted pairs, with correspondences learned from `sets`."""
     if sets.sizes.max(initial=0) > MAX_SET_WORDS:
@@ -66,7 +65,7 @@ def align_sets(
     if not len(words.values):
         return Alignments(sets.offsets, words, np.zeros(0, np.int32), widths)
     problem = DistinctWords.of(wordlist, sets, seed)
-    aligner = Aligner.of(model or shipped_aligner(), wordlist.inventory, problem.found)
+    aligner = Aligner(wordlist.inventory, problem.found, model)
     found = aligner.columns(problem.words, problem.bounds.tolist(), np.bincount(problem.word))
     columns = problem.words.sounds.with_values(found).take(problem.word)
     spoken = words.lengths > 0

@@ -98,31 +98,29 @@ class ChangeModel:
 
     def target_probability(self, source: str, target: str) -> float:
         """P(target | source) on one branch, among the common sounds and these two."""
-        inventory, (row, column) = self._with(source, target)
-        return float(np.exp(self.log_outcomes(inventory)[row, column]))
+        inventory, cell = _with(self._common, source, target)
+        return float(np.exp(self.log_outcomes(inventory)[cell]))
 
     def source_probability(self, source: str, target: str) -> float:
         """P(source | target), among the common sounds and these two."""
-        inventory, (row, column) = self._with(source, target)
-        return float(np.exp(log_normalised(self.log_joint(inventory), 0)[row, column]))
+        inventory, cell = _with(self._common, source, target)
+        return float(np.exp(log_normalised(self.log_joint(inventory), 0)[cell]))
 
     def rate(self, source: str, target: str) -> float:
         """How often the change happens; compare with its reverse for the likelier direction."""
-        inventory, (row, column) = self._with(source, target)
-        return float(np.exp(self.log_joint(inventory)[row, column]))
+        inventory, cell = _with(self._common, source, target)
+        return float(np.exp(self.log_joint(inventory)[cell]))
 
     def cost(self, source: str, target: str) -> float:
         """What weighted parsimony charges for the change; 0 for no change."""
-        inventory, (row, column) = self._with(source, target)
-        return float(change_costs(self.log_outcomes(inventory))[row, column])
+        inventory, cell = _with(self._common, source, target)
+        return float(change_costs(self.log_outcomes(inventory))[cell])
 
     def outcomes(
         self, source: str, count: int = 5, among: Iterable[str] | None = None
     ) -> list[tuple[str, float]]:
         """The likeliest changes of a sound, each with its probability given that it changes."""
-        inventory = self._common if among is None else Inventory.of(among)
-        inventory = _extended(inventory, (source,))
-        row = _known_index(inventory, source)
+        inventory, (row,) = _with(self._common if among is None else Inventory.of(among), source)
         chances = np.exp(self.log_outcomes(inventory)[row])
         chances[row] = 0
         best = [each for each in np.argsort(-chances, kind="stable") if each != row][:count]
@@ -131,10 +129,6 @@ class ChangeModel:
     @cached_property
     def _common(self) -> Inventory:
         return Inventory.of(key for key, share in self.frequencies.items() if share >= _COMMON)
-
-    def _with(self, *symbols: str) -> tuple[Inventory, list[int]]:
-        inventory = _extended(self._common, symbols)
-        return inventory, [_known_index(inventory, symbol) for symbol in symbols]
 
 
 def change_costs(log_outcomes: np.ndarray, insertion: float = _INSERTION_COST) -> np.ndarray:
@@ -151,16 +145,14 @@ def change_costs(log_outcomes: np.ndarray, insertion: float = _INSERTION_COST) -
     return costs
 
 
-def _extended(inventory: Inventory, symbols: Iterable[str]) -> Inventory:
-    extended = inventory.extended(symbols)
-    return inventory if len(extended) == len(inventory) else extended  # keeps the cached logits
-
-
-def _known_index(inventory: Inventory, symbol: str) -> int:
-    index = inventory.index(symbol)
-    if inventory.kinds[index] == UNKNOWN:
-        raise SoundChangeError(f"{symbol!r} is not one IPA sound, so the model cannot rate it.")
-    return index
+def _with(inventory: Inventory, *symbols: str) -> tuple[Inventory, tuple[int, ...]]:
+    """The inventory with these sounds, and their indices."""
+    if len(extended := inventory.extended(symbols)) > len(inventory):  # else keep the cached rates
+        inventory = extended
+    for symbol in symbols:
+        if inventory.kinds[inventory.index(symbol)] == UNKNOWN:
+            raise SoundChangeError(f"{symbol!r} is not one IPA sound, so the model cannot rate it.")
+    return inventory, tuple(map(inventory.index, symbols))
 
 
 def pair_logits(

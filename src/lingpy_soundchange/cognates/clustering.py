@@ -4,27 +4,23 @@ import random
 
 import numpy as np
 
+from ..alignment.counting import identify
 from ..alignment.upgma import average_linkage
 
 CLUSTERINGS = ("upgma", "infomap")
 
 
 def clusters(distances: np.ndarray, clustering: str, threshold: float, seed: int) -> np.ndarray:
-    """A label per form. Distances are NaN where two forms were not compared."""
+    """Per form: its set, numbered from 0. Distances are NaN where two were not compared."""
     if clustering == "infomap":
-        return infomap(distances, threshold, seed)
-    return flat_upgma(distances, threshold)
-
-
-def flat_upgma(distances: np.ndarray, threshold: float) -> np.ndarray:
-    """A label per form. Clusters join while their mean distance is at most `threshold`."""
+        return identify(_infomap(distances, threshold, seed))
     labels = list(range(len(distances)))
     for kept, absorbed in average_linkage(distances, threshold)[::-1].tolist():
         labels[absorbed] = labels[kept]
-    return np.array(labels, np.int64)
+    return identify(np.array(labels))
 
 
-def infomap(distances: np.ndarray, threshold: float, seed: int) -> np.ndarray:
+def _infomap(distances: np.ndarray, threshold: float, seed: int) -> np.ndarray:
     """A label per form: its community among the links no longer than `threshold`."""
     import igraph
 

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from ..alignment.counting import identify
+from ..alignment.lexicon import Lexicon
 from ..data import CognateSets, Wordlist
 from ..errors import SoundChangeError
+from ..jit import parallel_map
 from ..learning.weights import shipped
 from .clustering import CLUSTERINGS, clusters
-from .comparisons import Comparisons
+from .comparisons import Comparisons, batches
 from .scorer import probabilities
-from .weighted_distance import weighted_distances
 
 THRESHOLDS = {"learned": 0.5, "iwd": 0.45}
 DEFAULT_METHOD = "learned"
@@ -34,10 +34,8 @@ def detect(
 
 
 def checked_threshold(method: str, clustering: str, threshold: float | None) -> float:
-    for name, value, known in (
-        ("method", method, THRESHOLDS),
-        ("clustering", clustering, CLUSTERINGS),
-    ):
+    choices = ("method", method, THRESHOLDS), ("clustering", clustering, CLUSTERINGS)
+    for name, value, known in choices:
         if value not in known:
             raise SoundChangeError(f"There is no {name} {value!r}. Use {' or '.join(known)}.")
     if threshold is not None and not 0 <= threshold <= 1:
@@ -50,8 +48,25 @@ def form_distances(
 ) -> np.ndarray:
     """Per compared pair: its distance by the method."""
     if method == "iwd":
-        return weighted_distances(wordlist, comparisons, seed)
+        return _weighted_distances(wordlist, comparisons, seed)
     return 1 - probabilities(shipped("cognates"), wordlist, comparisons, seed)
+
+
+def _weighted_distances(wordlist: Wordlist, comparisons: Comparisons, seed: int) -> np.ndarray:
+    """Per compared pair: its IWD (Dellert 2019: 4.4.5)."""
+    lexicon = Lexicon.of(wordlist, seed=seed)
+    blocks = comparisons.by_block
+    distances = np.empty(len(comparisons), np.float32)
+
+    def measure(span: tuple[int, int]) -> None:
+        for block in range(*span):
+            pairs = blocks[block]
+            forms = comparisons.first[pairs], comparisons.second[pairs]
+            one, other = comparisons.languages[block].tolist()
+            distances[pairs] = lexicon.align(*forms, lexicon.between(one, other, forms)).distance
+
+    parallel_map(measure, batches(blocks.offsets, 50_000), "Comparing languages")
+    return distances
 
 
 def cluster(
@@ -66,7 +81,7 @@ def cluster(
     labels, count = np.full(len(wordlist), -1), 0
     for concept in np.flatnonzero(comparisons.forms.lengths).tolist():
         matrix = comparisons.matrix(concept, distances)
-        found = identify(clusters(matrix, clustering, threshold, seed))
+        found = clusters(matrix, clustering, threshold, seed)
         labels[comparisons.forms[concept]] = count + found
         count += found.max() + 1
     return CognateSets.from_labels(wordlist, labels, [str(n + 1) for n in range(count)])

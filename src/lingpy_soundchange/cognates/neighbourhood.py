@@ -87,7 +87,7 @@ def measure_neighbourhoods(
             row[11], row[12] = _best_bridge(order, i, j, width), words[i, 0] / words[j, 0]
             for side in range(2):
                 at = _OF_PAIR + side * _OF_SIDE
-                _from_one_side(planes[i], by_circle[i], by_kin[i], speaker, j, width, row[at:])
+                _from_one_side((planes[i], by_circle[i], by_kin[i]), speaker, j, width, row[at:])
                 row[at + 4], row[at + 5] = 1 / np.sqrt(words[i, 0]), words[i, 0] / size
                 row[at + 6], row[at + 7] = words[i, 1], words[i, 2]
                 i, j = j, i
@@ -109,15 +109,11 @@ def _product(weights: np.ndarray, planes: np.ndarray, columns: int) -> np.ndarra
 @fast_kernel
 def _between_circles(sums: np.ndarray, circle: np.ndarray, width: int, out: np.ndarray) -> None:
     """Each plane, summed over all pairs from the one circle and the other."""
-    a = b = c = d = e = np.float32(0)
-    u, v, w, x = sums[width:], sums[2 * width :], sums[3 * width :], sums[4 * width :]
-    for k in range(len(circle)):
-        a += sums[k] * circle[k]
-        b += u[k] * circle[k]
-        c += v[k] * circle[k]
-        d += w[k] * circle[k]
-        e += x[k] * circle[k]
-    out[0], out[1], out[2], out[3], out[4] = a, b, c, d, e
+    for plane in range(_PLANES):
+        total, of_plane = np.float32(0), sums[plane * width :]
+        for k in range(len(circle)):
+            total += of_plane[k] * circle[k]
+        out[plane] = total
 
 
 @lean_kernel
@@ -131,16 +127,9 @@ def _best_bridge(order: np.ndarray, i: int, j: int, width: int) -> np.float32:
 
 
 @lean_kernel
-def _from_one_side(
-    planes: np.ndarray,
-    by_circle: np.ndarray,
-    by_kin: np.ndarray,
-    speaker: np.ndarray,
-    j: int,
-    width: int,
-    out: np.ndarray,
-) -> None:
+def _from_one_side(word: tuple, speaker: np.ndarray, j: int, width: int, out: np.ndarray) -> None:
     """How word `j` fits a word's circle and its next of kin, and whether a synonym fits better."""
+    planes, by_circle, by_kin = word
     likely = _PROBABILITY * width
     others = by_circle[j] - 1
     out[0] = (by_circle[likely + j] - planes[likely + j]) / (others + 0.3)

@@ -35,19 +35,14 @@ def regularity(
     )
     owner = inventories.row_of_value
     shares = weight / np.maximum(np.bincount(owner, weight), 1e-9)[owner]
-    odds = np.exp(lexicon.overall.pmi)
+    known = wordlist.inventory.kinds, np.exp(lexicon.overall.pmi), local.values
+    sounds = (*known, inventories.values, inventories.offsets, shares)
+    compared = comparisons.first, comparisons.second, probability, wordlist.concept
     measures = np.zeros(len(comparisons), _RECORD)
 
     def measure(span: tuple[int, int]) -> None:
-        _measure_blocks(
-            trellis,
-            (local.values, inventories.values, inventories.offsets, shares),
-            (comparisons.first, comparisons.second, probability, wordlist.concept),
-            (comparisons.languages[slice(*span)], blocks.values, blocks.offsets[span[0] :]),
-            wordlist.inventory.kinds,
-            odds,
-            measures,
-        )
+        part = comparisons.languages[slice(*span)], blocks.values, blocks.offsets[span[0] :]
+        _measure_blocks(trellis, sounds, compared, part, measures)
 
     parallel_map(measure, batches(blocks.offsets, 50_000), "Comparing languages")
     return measures.view(np.float32).reshape(-1, len(MEASURES))
@@ -55,85 +50,57 @@ def regularity(
 
 @kernel
 def _measure_blocks(
-    trellis: Trellis,
-    sounds: tuple[np.ndarray, ...],
-    compared: tuple[np.ndarray, ...],
-    blocks: tuple[np.ndarray, ...],
-    kinds: np.ndarray,
-    odds: np.ndarray,
-    measures: np.ndarray,
+    trellis: Trellis, sounds: tuple, compared: tuple, blocks: tuple, measures: np.ndarray
 ) -> None:
-    local, inventories, bounds, shares = sounds
-    first, second, probability, concept = compared
-    languages, members, limits = blocks
-    offsets = trellis.offsets
+    kinds, odds, local, inventories, bounds, shares = sounds
+    (first, second, probability, concept), (languages, members, limits) = compared, blocks
     for block in range(len(languages)):
-        pairs, count = np.empty(limits[block + 1] - limits[block], np.int64), 0
-        one, other = np.empty(len(pairs), np.int32), np.empty(len(pairs), np.int32)
-        for at in range(limits[block], limits[block + 1]):
-            pair = members[at]
-            if probability[pair] > _HOPELESS:
-                pairs[count], one[count], other[count] = pair, first[pair], second[pair]
-                count += 1
-        size = longest_word(offsets, one[:count], other[:count])
-        partner, certainty, starts = _likely_matches(trellis, one[:count], other[:count], size)
+        pairs = members[limits[block] : limits[block + 1]]
+        pairs = pairs[probability[pairs] > _HOPELESS]
+        one, other, weights = first[pairs], second[pairs], probability[pairs]
+        size = longest_word(trellis.offsets, one, other)
+        partner, certainty = _likely_matches(trellis, one, other, size)
         left = slice(bounds[languages[block, 0]], bounds[languages[block, 0] + 1])
         right = slice(bounds[languages[block, 1]], bounds[languages[block, 1] + 1])
-        prior = _prior_counts(
-            odds, inventories[left], inventories[right], shares[left], shares[right]
-        )
+        prior = _prior(odds, (inventories[left], shares[left]), (inventories[right], shares[right]))
         counts = np.zeros((prior.shape[1] + 1, prior.shape[2] + 1))
-        scratch = np.zeros((3, size + 1, size + 1))
-
-        support = 0.0
-        for k in range(count):
-            matches = partner[starts[k] :], certainty[starts[k] :]
-            _tally(trellis, local, one[k], other[k], matches, probability[pairs[k]], counts)
-            support += probability[pairs[k]]
-        begin = 0
-        while begin < count:
-            end = begin + 1
-            while end < count and concept[one[end]] == concept[one[begin]]:
-                end += 1
+        scratch, begin, support = np.zeros((3, size + 1, size + 1)), 0, 0.0
+        for k in range(len(pairs)):
+            _tally(trellis, local, (one[k], other[k], partner[k], certainty[k]), weights[k], counts)
+            support += weights[k]
+        for end in range(1, len(pairs) + 1):
+            if end < len(pairs) and concept[one[end]] == concept[one[begin]]:
+                continue
             for sign in (-1.0, 0.0, 1.0):  # take the concept out, measure it, and put it back
                 for k in range(begin, end):
-                    matches = partner[starts[k] :], certainty[starts[k] :]
+                    pair = one[k], other[k], partner[k], certainty[k]
                     if sign:
-                        weight = np.float32(sign * probability[pairs[k]])
-                        _tally(trellis, local, one[k], other[k], matches, weight, counts)
+                        _tally(trellis, local, pair, np.float32(sign * weights[k]), counts)
                     else:
-                        out = measures[pairs[k]]
-                        _log_odds(offsets, local, one[k], other[k], counts, prior, scratch)
-                        _measure(trellis, kinds, one[k], other[k], matches, scratch, out)
-                        out["support"] = np.log1p(support)
+                        _log_odds(trellis.offsets, local, pair, (counts, prior), scratch)
+                        _measure(trellis, kinds, pair, scratch, measures[pairs[k]])
+                        measures[pairs[k]]["support"] = np.log1p(support)
             begin = end
 
 
 @kernel
-def _likely_matches(
-    trellis: Trellis, first: np.ndarray, second: np.ndarray, size: int
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Per sound of each first word: its likeliest partner and the probability, or else 0."""
-    offsets = trellis.offsets
-    starts = np.zeros(len(first) + 1, np.int64)
-    for k in range(len(first)):
-        starts[k + 1] = starts[k] + offsets[first[k] + 1] - offsets[first[k]]
-    partner, certainty = np.zeros(starts[-1], np.int64), np.zeros(starts[-1])
-    work, match = workspace(size), np.zeros((size, size))
+def _likely_matches(trellis: Trellis, first: np.ndarray, second: np.ndarray, size: int) -> tuple:
+    """Per pair and sound of its first word: the likeliest partner and its probability, or 0."""
+    partner, certainty = np.zeros((len(first), size), np.int64), np.zeros((len(first), size))
+    offsets, work, match = trellis.offsets, workspace(size), np.zeros((size, size))
     for k in range(len(first)):
         posteriors(trellis, first[k], second[k], work, match)
-        for at in range(starts[k], starts[k + 1]):
+        for i in range(offsets[first[k] + 1] - offsets[first[k]]):
             for j in range(offsets[second[k] + 1] - offsets[second[k]]):
-                if match[at - starts[k], j] > max(certainty[at], _LIKELY_MATCH):
-                    partner[at], certainty[at] = j, match[at - starts[k], j]
-    return partner, certainty, starts
+                if match[i, j] > max(certainty[k, i], _LIKELY_MATCH):
+                    partner[k, i], certainty[k, i] = j, match[i, j]
+    return partner, certainty
 
 
 @kernel
-def _prior_counts(
-    odds: np.ndarray, left: np.ndarray, right: np.ndarray, share_a: np.ndarray, share_b: np.ndarray
-) -> np.ndarray:
+def _prior(odds: np.ndarray, one: tuple, other: tuple) -> np.ndarray:
     """Imaginary cases of b for a and of a for b, by the global odds; and chance, share by share."""
+    (left, share_a), (right, share_b) = one, other
     prior = np.zeros((3, len(left), len(right)))
     row_sums, column_sums = np.full(len(left), 1e-9), np.full(len(right), 1e-9)
     for a in range(1, len(left)):
@@ -151,17 +118,10 @@ def _prior_counts(
 
 @lean_kernel
 def _tally(
-    trellis: Trellis,
-    local: np.ndarray,
-    one: int,
-    other: int,
-    matches: tuple[np.ndarray, np.ndarray],
-    weight: np.float32,
-    counts: np.ndarray,
+    trellis: Trellis, local: np.ndarray, pair: tuple, weight: np.float32, counts: np.ndarray
 ) -> None:
     """Row and column 0 count gaps; the last row and column hold each sound's total."""
-    offsets, vectors = trellis.offsets, trellis.vectors
-    partner, certainty = matches
+    offsets, vectors, (one, other, partner, certainty) = trellis.offsets, trellis.vectors, pair
     for b in range(offsets[other], offsets[other + 1]):
         counts[0, local[b]] += weight * vectors[b, INFORMATION]
         counts[-1, local[b]] += weight * vectors[b, INFORMATION]
@@ -176,15 +136,10 @@ def _tally(
 
 @lean_kernel
 def _log_odds(
-    offsets: np.ndarray,
-    local: np.ndarray,
-    one: int,
-    other: int,
-    counts: np.ndarray,
-    prior: np.ndarray,
-    out: np.ndarray,
+    offsets: np.ndarray, local: np.ndarray, pair: tuple, tables: tuple, out: np.ndarray
 ) -> None:
     """For each two sounds, numbered from 1 with 0 for the gap: log-odds, gain, and count."""
+    (one, other, _, _), (counts, prior) = pair, tables
     n, m = offsets[one + 1] - offsets[one], offsets[other + 1] - offsets[other]
     for j in range(m):
         b = local[offsets[other] + j]
@@ -192,10 +147,8 @@ def _log_odds(
         out[0, 0, j + 1] = np.log(np.float32(gaps / (counts[-1, b] + _PRIOR_CASES)))
     for i in range(n):
         a = local[offsets[one] + i]
-        of_a = counts[a, -1] + _PRIOR_CASES
-        out[0, i + 1, 0] = np.log(
-            np.float32((max(counts[a, 0], 0.0) + _PRIOR_CASES * _PRIOR_GAP) / of_a)
-        )
+        of_a, gaps = counts[a, -1] + _PRIOR_CASES, max(counts[a, 0], 0.0)
+        out[0, i + 1, 0] = np.log(np.float32((gaps + _PRIOR_CASES * _PRIOR_GAP) / of_a))
         for j in range(m):
             b = local[offsets[other] + j]
             seen = max(counts[a, b], 0.0)
@@ -208,16 +161,9 @@ def _log_odds(
 
 @lean_kernel
 def _measure(
-    trellis: Trellis,
-    kinds: np.ndarray,
-    one: int,
-    other: int,
-    matches: tuple[np.ndarray, np.ndarray],
-    scores: np.ndarray,
-    out: np.ndarray,
+    trellis: Trellis, kinds: np.ndarray, pair: tuple, scores: np.ndarray, out: np.ndarray
 ) -> None:
-    offsets, vectors = trellis.offsets, trellis.vectors
-    partner, certainty = matches
+    offsets, vectors, (one, other, partner, certainty) = trellis.offsets, trellis.vectors, pair
     a, b = offsets[one] - 1, offsets[other] - 1
     n, m = offsets[one + 1] - offsets[one], offsets[other + 1] - offsets[other]
     weight_a = weight_b = covered_a = covered_b = 0.0

@@ -4,8 +4,6 @@ Two trained alignment models give each pair its first log-odds. Each further sta
 in view of the pair's neighbourhood, and from the second stage on of regular correspondences.
 """
 
-from collections.abc import Mapping
-
 import numpy as np
 
 from ..alignment.context import Words
@@ -15,7 +13,7 @@ from ..alignment.pairwise import align_pairs
 from ..alignment.trellis import log_totals
 from ..data import Wordlist
 from ..jit import chunks, lean_kernel, parallel_map
-from ..learning.network import Network
+from ..learning.network import Networks
 from . import neighbourhood, regularity
 from .comparisons import Comparisons, batches
 
@@ -44,15 +42,13 @@ def quick_lexicon(wordlist: Wordlist, seed: int) -> Lexicon:
 class PairEvidence:
     """What is known of the compared pairs. Each stage replaces `log_odds`."""
 
-    def __init__(
-        self, lexicon: Lexicon, comparisons: Comparisons, networks: Mapping[str, Network]
-    ) -> None:
+    def __init__(self, lexicon: Lexicon, comparisons: Comparisons, networks: Networks) -> None:
         self.lexicon, self.comparisons = lexicon, comparisons
         wordlist, sounds = lexicon.wordlist, lexicon.wordlist.sounds
         words = Words.of(wordlist, lexicon.information)
-        models = [PairModel.of(networks, name) for name in PAIR_MODELS]
-        trellises = [m.scoring(wordlist.inventory, lexicon.overall).trellis(words) for m in models]
-        self.trellis = trellises[0][0]
+        models = [PairModel(networks, m, wordlist.inventory, lexicon.overall) for m in PAIR_MODELS]
+        trellises = [model.trellis(words) for model in models]
+        self.trellis, distances = trellises[0][0], lexicon.overall.distances
 
         def likeness(first: np.ndarray, second: np.ndarray) -> np.ndarray:
             each = [
@@ -62,7 +58,7 @@ class PairEvidence:
 
         def compare(span: tuple[int, int]) -> None:
             pairs = comparisons.first[slice(*span)], comparisons.second[slice(*span)]
-            aligned = align_pairs(sounds, lexicon.information, *pairs, lexicon.overall.distances)
+            aligned = align_pairs(sounds, lexicon.information, *pairs, distances, partners=False)
             self.of_pair[slice(*span)] = np.column_stack([aligned.distance, likeness(*pairs)])
 
         self.of_pair = np.empty((len(comparisons), 1 + len(models)), np.float32)
@@ -108,7 +104,7 @@ class PairEvidence:
         rows[:, len(_INPUTS) :] = self.regularity[part]
         return rows
 
-    def revise(self, networks: Mapping[str, Network], stage: str) -> None:
+    def revise(self, networks: Networks, stage: str) -> None:
         network = networks[stage].taking(self.inputs)
         runs = batches(self.comparisons.offsets, _PAIRS_AT_ONCE)
         revised = parallel_map(lambda run: network(self.features(run)), runs, "Weighing evidence")
@@ -120,7 +116,7 @@ class PairEvidence:
 
 
 def probabilities(
-    networks: Mapping[str, Network], wordlist: Wordlist, comparisons: Comparisons, seed: int
+    networks: Networks, wordlist: Wordlist, comparisons: Comparisons, seed: int
 ) -> np.ndarray:
     evidence = PairEvidence(quick_lexicon(wordlist, seed), comparisons, networks)
     for stage in STAGES:

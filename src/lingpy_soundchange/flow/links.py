@@ -1,7 +1,10 @@
 """What every method returns."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
+
+from ..data import Tree
 
 Kind = Literal["inheritance", "directed", "undirected", "bidirected"]
 
@@ -26,3 +29,17 @@ class Loan:
     target_form: int
     source_form: int
     score: float
+
+
+@dataclass(frozen=True, eq=False)
+class ContactNetwork:
+    tree: Tree  # the given tree, with siblings in the order of their IDs
+    links: tuple[Link, ...]  # contacts, the heaviest first
+    inheritance: tuple[Link, ...]  # the tree's branches, unless the method does without them
+    loans: tuple[Loan, ...]
+    bounded: tuple[tuple[int, int], ...] = ()  # links for which not every separating set was tried
+
+
+def branches(tree: Tree, retention: Sequence[float]) -> tuple[Link, ...]:
+    above = enumerate(tree.parent.tolist())
+    return tuple(Link(up, node, "inheritance", retention[node]) for node, up in above if up >= 0)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,26 +10,15 @@ from ..data import CognateSets, Tree, Wordlist
 from ..errors import SoundChangeError
 from ..progress import progress
 from .causal import causal_flow
-from .causal.skeleton import Pair
 from .contacts.evidence import gather_evidence
 from .contacts.scorer import believe
 from .contacts.selection import select_links
 from .contacts.set_merging import merge_loan_sets
 from .descent import Descent
 from .lexicon import CodedLexicon
-from .links import Link, Loan
+from .links import ContactNetwork, Link, branches
 from .loans.detection import find_loans
 from .options import MAX_BOOTSTRAP, Variant
-
-
-@dataclass(frozen=True, eq=False)
-class ContactNetwork:
-    tree: Tree  # the given tree, with siblings in the order of their IDs
-    links: tuple[Link, ...]  # contacts, the heaviest first
-    inheritance: tuple[Link, ...]  # the tree's branches, unless the method does without them
-    loans: tuple[Loan, ...]
-    bounded: tuple[Pair, ...] = ()  # links for which not every separating set was tried
-
 
 Network = ContactNetwork
 
@@ -46,23 +35,18 @@ def infer_network(
     """Only the learned method, the default, finds loanwords, and only `bootstrap` uses `seed`."""
     check_bootstrap(bootstrap)
     variant, lexicon = variant or Variant(), CodedLexicon.of(wordlist, sets, tree)
-    draws = (
-        progress(np.random.default_rng(seed).spawn(bootstrap), "Resampling") if bootstrap else []
-    )
-    samples = map(lexicon.resampled, draws)
+    draws = np.random.default_rng(seed).spawn(bootstrap)
+    samples = map(lexicon.resampled, progress(draws, "Resampling"))
     if variant.method == "learned":
         return _learned_network(lexicon, wordlist, samples)
-    found = causal_flow(lexicon, variant)
-    links = _by_weight(found.links)
+    network = causal_flow(lexicon, variant)
+    links = _by_weight(network.links)
     if bootstrap:
-        counts = Counter(
-            key for s in samples for link in causal_flow(s, variant).links for key in _keys(link)
-        )
-        links = _with_support(
-            links, np.array([[counts[key] for key in _keys(link)] for link in links]) / bootstrap
-        )
-    branches = () if found.retention is None else _branches(lexicon.tree, found.retention)
-    return ContactNetwork(lexicon.tree, links, branches, (), found.bounded)
+        found = (link for sample in samples for link in causal_flow(sample, variant).links)
+        counts = Counter(key for link in found for key in _keys(link))
+        shares = np.array([[counts[key] for key in _keys(link)] for link in links]) / bootstrap
+        links = _with_support(links, shares)
+    return replace(network, links=links)
 
 
 def detect_loans(wordlist: Wordlist, sets: CognateSets, tree: Tree, *, seed: int = 1) -> np.ndarray:
@@ -91,19 +75,12 @@ def _learned_network(
     links = _by_weight(weighed)
     place = [links.index(link) for link in weighed]
     moved = tuple(replace(loan, link=place[loan.link]) for loan in loans)
-    return ContactNetwork(lexicon.tree, links, _branches(lexicon.tree, descent.retention), moved)
+    inheritance = branches(lexicon.tree, descent.retention.tolist())
+    return ContactNetwork(lexicon.tree, links, inheritance, moved)
 
 
 def _by_weight(links: Iterable[Link]) -> tuple[Link, ...]:
     return tuple(sorted(links, key=lambda link: (-round(link.weight, 6), link.source, link.target)))
-
-
-def _branches(tree: Tree, retention: np.ndarray) -> tuple[Link, ...]:
-    return tuple(
-        Link(parent, node, "inheritance", float(retention[node]))
-        for node, parent in enumerate(tree.parent.tolist())
-        if parent >= 0
-    )
 
 
 def _keys(link: Link) -> list[tuple[object, ...]]:
@@ -114,9 +91,8 @@ def _keys(link: Link) -> list[tuple[object, ...]]:
 def _beliefs_in(links: tuple[Link, ...], lexicon: CodedLexicon, wordlist: Wordlist) -> np.ndarray:
     evidence = gather_evidence(Descent.of(merge_loan_sets(lexicon, wordlist)), wordlist)
     beliefs = believe(evidence)
-    at = evidence.index(
-        *np.array([(link.source, link.target) for link in links], int).reshape(-1, 2).T
-    )
+    ends = np.array([(link.source, link.target) for link in links], int).reshape(-1, 2)
+    at = evidence.index(*ends.T)
     return np.column_stack([np.append(each, 0)[at] for each in (beliefs.either, beliefs.along)])
 
 

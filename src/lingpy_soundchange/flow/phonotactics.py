@@ -31,12 +31,12 @@ class Phonotactics:
         counts = np.bincount(cell, minlength=_FOLDS * count * len(kinds)).astype(np.float32)
         counts = counts.reshape(_FOLDS, count, len(kinds))
         others = counts.sum(axis=0) - counts
-        first, second = (np.eye(size, dtype=np.float32)[each] for each in np.divmod(kinds, size))
-        sounds = others @ second + 0.3
-        unigram = sounds / sounds.sum(axis=2, keepdims=True) @ second.T
-        self._logs = np.log(
-            (others + _SMOOTHING * unigram) / (others @ first @ first.T + _SMOOTHING)
-        )
+        first, second = np.divmod(kinds, size)
+        starting, ending = np.zeros((2, _FOLDS, count, size), np.float32)
+        np.add.at(starting.T, first, others.T)
+        np.add.at(ending.T, second, others.T)
+        unigram = (ending[..., second] + 0.3) / (ending + 0.3).sum(axis=2, keepdims=True)
+        self._logs = np.log((others + _SMOOTHING * unigram) / (starting[..., first] + _SMOOTHING))
         totals = counts.sum(axis=(0, 2)).clip(1)
         self._usual = sum(own @ logs.T for own, logs in zip(counts, self._logs)) / totals[:, None]
 

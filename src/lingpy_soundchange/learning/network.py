@@ -11,10 +11,10 @@ from ..errors import SoundChangeError
 
 Array = Any  # of numpy, or of torch in training
 _TILE = 32  # rows per product: so few that BLAS starts no threads, on which its sums depend
-_BLOCK = 32 * _TILE  # rows that stay in the cache from layer to layer
+_BLOCK = 16 * _TILE  # rows that stay in the cache from layer to layer
 _ACTIVATIONS = {
-    "relu": lambda x: np.maximum(x, 0, out=x),
-    "gelu": lambda x: 0.5 * x * (1 + np.tanh(0.7978845608 * x * (1 + 0.044715 * x * x))),
+    "relu": lambda x: np.maximum(x, np.zeros(x.shape[-2:], x.dtype), out=x),
+    "gelu": lambda x: x * (0.5 + 0.5 * np.tanh(x * (0.7978845608 + 0.0356774081 * x * x))),
 }
 
 
@@ -57,12 +57,15 @@ class Network:
 
     def __call__(self, rows: np.ndarray) -> np.ndarray:
         """The perceptron, from (rows, inputs) to (rows, outputs)."""
-        outputs = []
-        for start in range(0, max(len(rows), 1), _BLOCK):
-            block = rows[start : start + _BLOCK].astype(np.float32, copy=False)
-            if spare := -len(block) % _TILE:
-                block = np.concatenate([block, np.zeros((spare, block.shape[1]), np.float32)])
-            tiles = block.reshape(-1, _TILE, len(self.inputs))
-            tiles = self.forward(tiles, _ACTIVATIONS[self.activation])
-            outputs.append(tiles.reshape(-1, tiles.shape[2]))
-        return np.concatenate(outputs)[: len(rows)]
+        if len(rows) > _BLOCK:
+            return np.vstack([self(rows[at : at + _BLOCK]) for at in range(0, len(rows), _BLOCK)])
+        values, activate = rows.astype(np.float32, copy=False), _ACTIVATIONS[self.activation]
+        if len(rows) <= _TILE:
+            return self.forward(values, activate)
+        if spare := -len(rows) % _TILE:
+            values = np.vstack([values, values[:spare]])
+        outputs = self.forward(values.reshape(-1, _TILE, values.shape[1]), activate)
+        return outputs.reshape(len(values), -1)[: len(rows)]
+
+
+Networks = Mapping[str, Network]

@@ -7,7 +7,6 @@ from itertools import chain
 import numpy as np
 
 from ..alignment.correspondences import Correspondences, assumed, feature_correspondences
-from ..alignment.model import shipped_aligner
 from ..alignment.multiple import Aligner
 from ..errors import SoundChangeError
 from ..limits import MAX_SOUNDS, MAX_WORD_SEGMENTS
@@ -41,8 +40,7 @@ class Alphabet:
 
     @cached_property
     def aligner(self) -> Aligner:
-        prior = feature_correspondences(self.inventory)
-        return Aligner.of(shipped_aligner(), self.inventory, prior)
+        return Aligner(self.inventory, feature_correspondences(self.inventory))
 
     @cached_property
     def with_boundary(self) -> Correspondences:

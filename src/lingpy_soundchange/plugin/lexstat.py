@@ -10,7 +10,6 @@ import lingpy
 import numpy as np
 
 from ..alignment.correspondences import Correspondences
-from ..alignment.counting import identify
 from ..alignment.lexicon import Lexicon
 from ..alignment.paths import set_columns
 from ..cognates.clustering import CLUSTERINGS, clusters
@@ -115,7 +114,7 @@ class LexStat(lingpy.LexStat):
             return super().get_scorer(**keywords)
         for name in ("_known", "cscorer") if keywords.get("force") else ():
             self.__dict__.pop(name, None)
-        warn_of(keywords, ["force"], " They would serve only LingPy's `cscorer`.")
+        warn_of(keywords, ["force"], " It would serve only LingPy's `cscorer`.")
         self._scorer_options = keywords
         return None
 
@@ -145,21 +144,16 @@ class LexStat(lingpy.LexStat):
             return super().cluster(method, cluster_method, threshold, **keywords)
         if method == NAME and not keywords.get("ref"):
             if column in self.header and not keywords.get("override"):
-                warnings.warn(
-                    f"{column} exists and stays. The sets are in {_COLUMN}.", stacklevel=2
-                )
+                warnings.warn(f"{column} exists and stays. See {_COLUMN}.", stacklevel=2)
                 column, keywords["override"] = _COLUMN, True
             self._filled.add(column)
-        ours = cluster_method in CLUSTERINGS
-        limit = checked_threshold(
-            _OUR_METHODS[method], cluster_method if ours else "upgma", threshold
-        )
-        ours = ours and not any(map(keywords.get, ("external_function", "guess_threshold")))
+        limit = checked_threshold(_OUR_METHODS[method], "upgma", threshold)
+        lingpys = keywords.get("external_function") or keywords.get("guess_threshold")
+        ours = cluster_method in CLUSTERINGS and not lingpys
         warn_of(keywords, (*_OF_CLUSTERING, *([] if ours else _OF_LINGPYS_CLUSTERING)))
 
-        def labels(matrix: np.ndarray, limit: float) -> dict[int, int]:
-            found = identify(clusters(matrix, cluster_method, limit, self.seed))
-            return dict(enumerate((found + 1).tolist()))
+        def labels(matrix: np.ndarray, cut: float) -> dict[int, int]:
+            return dict(enumerate((clusters(matrix, cluster_method, cut, self.seed) + 1).tolist()))
 
         keywords |= {"ref": column} | ({"external_function": labels} if ours else {})
         self._method, self._as_arrays = _OUR_METHODS[method], ours

@@ -9,6 +9,7 @@ from .model import NAME, lingpy_model
 from .options import TOKENISING, for_multiple, warn_of
 from .tokens import align_alone
 
+_OF_THE_WORDS = {*TOKENISING, "unique_seqs"}
 # What LingPy's aligner leaves behind for swap_check, sum_of_pairs, get_peaks and the like.
 _WORKING_STATE = frozenset(
     {"model", "classes", "height", "int2ext", "scorer", "scoredict", "matrix", "tree_matrix"}
@@ -36,7 +37,7 @@ class Multiple(lingpy.Multiple):
     iterate_all_sequences = _unless_refined("iterate_all_sequences")
 
     def __init__(self, seqs: Any, **keywords: Any) -> None:
-        warn_of(keywords, {*TOKENISING, "unique_seqs"})
+        warn_of(keywords, _OF_THE_WORDS)
         super().__init__(seqs, **keywords)
 
     def prog_align(self, **keywords: Any) -> None:

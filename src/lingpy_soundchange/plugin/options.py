@@ -19,10 +19,9 @@ _AS_WE_DO = (("mode", "global"), ("method", "library"), ("iteration", True))
 
 def warn_of(keywords: Mapping[str, Any], used: Collection[str] = (), remedy: str = "") -> None:
     """Of those that are not `used`, unless they ask for what happens anyway."""
-    if idle := [
-        key for key in keywords if key not in used and (key, keywords[key]) not in _AS_WE_DO
-    ]:
-        warnings.warn(f"This call has no use for {', '.join(idle)}.{remedy}", stacklevel=3)
+    for key in keywords:
+        if key not in used and (key, keywords[key]) not in _AS_WE_DO:
+            warnings.warn(f"This call has no use for {key}.{remedy}", stacklevel=3)
 
 
 def for_lingpy(keywords: Mapping[str, Any], *theirs: str) -> dict[str, Any] | None:

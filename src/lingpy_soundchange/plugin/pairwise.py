@@ -8,7 +8,7 @@ from typing import Any
 import lingpy
 import numpy as np
 
-from ..alignment.correspondences import global_correspondences
+from ..alignment.correspondences import WordPairs
 from ..alignment.information import information_content
 from ..alignment.pairwise import align_pairs
 from ..data import Ragged
@@ -94,5 +94,5 @@ class Pairwise(lingpy.Pairwise):
         )
         random = np.random.default_rng(self.seed)
         first = 2 * random.permutation(len(self.tokens))[:_SAMPLE]
-        known = (words, information, first, first + 1, alphabet.with_boundary, random)
-        return words, information, global_correspondences(*known, permutations=3).distances
+        known = WordPairs(words, information, np.array([first, first + 1]), random, 3)
+        return words, information, known.overall(alphabet.with_boundary).distances

@@ -74,10 +74,6 @@ class SimulatedLaw:
             not self.right or after in CLASSES[self.right]
         )
 
-    def __str__(self) -> str:
-        context = f" / {self.left} _ {self.right}" if self.left or self.right else ""
-        return " ".join(f"{self.source} > {self.target or '∅'}{context}".split())
-
 
 LAWS: tuple[SimulatedLaw, ...] = tuple(
     SimulatedLaw(change.partition(">")[0], change.partition(">")[2], left, right)

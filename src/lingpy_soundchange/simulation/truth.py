@@ -4,7 +4,6 @@ contacts between its branches."""
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
@@ -31,7 +30,7 @@ class TrueContact:
     source: int
     target: int
     words: int
-    kind: Literal["across", "within", "minor"]
+    kind: str  # `across` families, `within` one, or `minor`
 
 
 def lect_id(geography: Geography, lect: int) -> str:
@@ -109,18 +108,8 @@ def detectable_contacts(
         if source >= 0 and tree.common_ancestor([source, target]) not in (source, target):
             counts[source, target] += stages[loan].visible
     enough = max(DETECTABLE_SHARE * etymologies.words.shape[1], FEWEST_DETECTABLE)
-    family = tree.root_of
-    return tuple(
-        TrueContact(
-            source,
-            target,
-            words,
-            "minor"
-            if words < enough
-            else "within"
-            if family[source] == family[target]
-            else "across",
-        )
-        for (source, target), words in sorted(counts.items())
-        if words
-    )
+    contacts = []
+    for (source, target), words in sorted((+counts).items()):
+        kind = "within" if tree.common_ancestor([source, target]) >= 0 else "across"
+        contacts.append(TrueContact(source, target, words, kind if words >= enough else "minor"))
+    return tuple(contacts)

@@ -1,12 +1,10 @@
 """Phylogenetic and contact lexical flow inference (Dellert 2019: algorithms 2 and 3)."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from ...errors import SoundChangeError
 from ..lexicon import CodedLexicon
-from ..links import Kind, Link
+from ..links import ContactNetwork, Kind, Link, branches
 from ..options import Variant
 from . import colliders
 from .ancestral_sets import ancestral_states, attested_states
@@ -21,14 +19,7 @@ MAX_CELLS = 400_000_000  # nodes × cognate sets
 _SEPARATIONS = {"fs": FlowSeparation, "pc": NeighbourSeparation, "ps": PathSeparation}
 
 
-@dataclass(frozen=True)
-class CausalFlow:
-    links: tuple[Link, ...]  # lateral ones only
-    bounded: tuple[Pair, ...]  # pairs of nodes for which not every separating set was tried
-    retention: np.ndarray | None  # per node: the share of its parent's sets that it has
-
-
-def causal_flow(lexicon: CodedLexicon, variant: Variant) -> CausalFlow:
+def causal_flow(lexicon: CodedLexicon, variant: Variant) -> ContactNetwork:
     tree, has_tree = lexicon.tree, variant.method == "plfi"
     leaves = sorted(np.flatnonzero(tree.is_leaf).tolist(), key=tree.ids.__getitem__)
     nodes = list(range(len(tree))) if has_tree else leaves
@@ -40,16 +31,11 @@ def causal_flow(lexicon: CodedLexicon, variant: Variant) -> CausalFlow:
         )
     present = ancestral_states(lexicon, variant.states) if has_tree else attested_states(lexicon)
     overlaps = Overlaps.of(lexicon, present, np.array(nodes))
-    branches = [(up, node) for node, up in enumerate(tree.parent.tolist()) if has_tree and up >= 0]
+    fixed = [(up, node) for node, up in enumerate(tree.parent.tolist()) if has_tree and up >= 0]
     separation = _SEPARATIONS[variant.skeleton](overlaps)
-    skeleton = find_skeleton(
-        len(nodes),
-        separation.dependent_pairs(),
-        separation,
-        frozenset(branches),
-        all_separators=variant.direction == "spc",
-    )
-    marks = _orient(skeleton, overlaps, variant, branches)
+    dependent, every = separation.dependent_pairs(), variant.direction == "spc"
+    skeleton = find_skeleton(len(nodes), dependent, separation, frozenset(fixed), every)
+    marks = _orient(skeleton, overlaps, variant, fixed)
     links = []
     for a, b in skeleton.links():
         if (a, b) not in skeleton.fixed:
@@ -61,14 +47,12 @@ def causal_flow(lexicon: CodedLexicon, variant: Variant) -> CausalFlow:
             links.append(Link(nodes[source], nodes[target], kind, weight))
     bounded = tuple((nodes[a], nodes[b]) for a, b in sorted(skeleton.bounded))
     if not has_tree:
-        return CausalFlow(tuple(links), bounded, None)
+        return ContactNetwork(tree, tuple(links), (), (), bounded)
     retention = overlaps.pairs[tree.parent, nodes] / overlaps.sizes[tree.parent].clip(1)
-    return CausalFlow(tuple(links), bounded, retention)
+    return ContactNetwork(tree, tuple(links), branches(tree, retention.tolist()), (), bounded)
 
 
-def _orient(
-    skeleton: Skeleton, overlaps: Overlaps, variant: Variant, branches: list[Pair]
-) -> Marks:
+def _orient(skeleton: Skeleton, overlaps: Overlaps, variant: Variant, fixed: list[Pair]) -> Marks:
     if variant.direction == "tss":
         return _by_triangles(skeleton, overlaps, hidden_causes=variant.method == "clfi")
     test = {
@@ -77,7 +61,7 @@ def _orient(
         "vci": colliders.by_significance(overlaps),
     }.get(variant.direction, colliders.by_first_separator(skeleton))
     if variant.method == "plfi" or variant.direction == "vpc":
-        return orient_pc(skeleton, test, branches)
+        return orient_pc(skeleton, test, fixed)
     return orient_rfci(skeleton, test)
 
 

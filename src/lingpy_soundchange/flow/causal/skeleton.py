@@ -69,7 +69,6 @@ def find_skeleton(
     dependent: Iterable[Pair],
     separation: Separation,
     fixed: frozenset[Pair] = frozenset(),
-    *,
     all_separators: bool = False,
 ) -> Skeleton:
     """`dependent` lists the pairs that the empty set does not separate, the weakest first.

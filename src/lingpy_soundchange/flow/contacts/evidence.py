@@ -1,5 +1,6 @@
 """The pairs of nodes that may have been in contact, and all that is known about each as numbers."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import compress
 
@@ -54,14 +55,14 @@ class ContactEvidence:
 
 def gather_evidence(descent: Descent, wordlist: Wordlist) -> ContactEvidence:
     relations = Relations(descent.lexicon.tree)
-    sharing = _Sharing(descent)
+    sharing = _sharing(descent)
     mixture = donor_mixture(descent, relations.is_lateral)
     concepts = descent.lexicon.shared_concepts.clip(1)
-    gained, recent = sharing.count("present", "gained"), sharing.count("present", "recent")
-    shared, offered = sharing.count("present", "present"), sharing.count("present", "offered")
+    gained, recent = sharing("present gained"), sharing("present recent")
+    shared, offered = sharing("present present"), sharing("present offered")
     chance, lending, taking = chance_rates(gained / concepts, relations)
     chance *= concepts
-    lately = recent - chance - sharing.count("present", "recently offered")
+    lately = recent - chance - sharing("present recently-offered")
     surprises = {
         "gained": (gained - chance) / np.sqrt(chance + 1),
         "shared": (shared - offered - chance) / np.sqrt(0.3 * offered + chance + 1),
@@ -73,7 +74,7 @@ def gather_evidence(descent: Descent, wordlist: Wordlist) -> ContactEvidence:
     scores = [*surprises.values(), across_families, *forms.surprises]
     donor, recipient = pair = _candidates(scores, relations.is_lateral)
 
-    counts = {key: sharing.count(*key.split())[pair] for key in _COUNTS}
+    counts = {key: sharing(key)[pair] for key in _COUNTS}
     words, of_recent, oldness = gained[pair], recent[pair], 1 - descent.totals[2, donor]
     mixed, mixed_old, needed = (each[pair].clip(0) for each in mixture)
     amounts = {"gained": words, "recent": of_recent, "shared": shared[pair], "mixed": mixed}
@@ -111,32 +112,28 @@ def gather_evidence(descent: Descent, wordlist: Wordlist) -> ContactEvidence:
     return ContactEvidence(donor, recipient, relations.tree.parent, features)
 
 
-class _Sharing:
+def _sharing(descent: Descent) -> Callable[[str], np.ndarray]:
     """Counts the sets that stand one way in the donor and another way in the recipient."""
-
-    def __init__(self, descent: Descent) -> None:
-        lexicon, gained = descent.lexicon, descent.gained
-        concept = lexicon.concept_of_set[descent.cognateset]
-        words = np.zeros(lexicon.attested.shape, np.int32)
-        np.add.at(words, (lexicon.node, lexicon.concept), 1)
-        recency = descent.recent / descent.present.clip(1e-6)
-        layers = {
-            "present": descent.present,
-            "gained": gained,
-            "recent": descent.recent,
-            "old": descent.present - descent.recent,
-            "ancient": descent.ancient,
-            "offered": descent.offered,
-            "recently offered": descent.offered * recency,
-            "lost": descent.offered * (1 - descent.present),
-            "exclusive": gained / (descent.gains_of_set[descent.cognateset] - 1).clip(1) ** 2,
-            "synonym": gained * (words[descent.node, concept] > 1),
-            "borrowable": gained * descent.borrowability[concept],
-        }
-        self._layers = {name: descent.matrix(values) for name, values in layers.items()}
-
-    def count(self, in_donor: str, in_recipient: str) -> np.ndarray:
-        return (self._layers[in_donor].T @ self._layers[in_recipient]).toarray().clip(0)
+    lexicon, gained = descent.lexicon, descent.gained
+    concept = lexicon.concept_of_set[descent.cognateset]
+    words = np.zeros(lexicon.attested.shape, np.int32)
+    np.add.at(words, (lexicon.node, lexicon.concept), 1)
+    recency = descent.recent / descent.present.clip(1e-6)
+    layers = {
+        "present": descent.present,
+        "gained": gained,
+        "recent": descent.recent,
+        "old": descent.present - descent.recent,
+        "ancient": descent.ancient,
+        "offered": descent.offered,
+        "recently-offered": descent.offered * recency,
+        "lost": descent.offered * (1 - descent.present),
+        "exclusive": gained / (descent.gains_of_set[descent.cognateset] - 1).clip(1) ** 2,
+        "synonym": gained * (words[descent.node, concept] > 1),
+        "borrowable": gained * descent.borrowability[concept],
+    }
+    sets = {name: descent.matrix(values) for name, values in layers.items()}
+    return lambda how: (sets[how.split()[0]].T @ sets[how.split()[1]]).toarray().clip(0)
 
 
 def _candidates(surprises: list[np.ndarray], is_lateral: np.ndarray) -> tuple[np.ndarray, ...]:

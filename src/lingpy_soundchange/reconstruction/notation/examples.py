@@ -1,7 +1,9 @@
 """Columns of aligned reflexes as examples: their features, and the given sounds as labels."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -47,8 +49,8 @@ def make_task(
     sizes = np.bincount(trees.leaf[below], minlength=end)
     chosen = np.argsort(-sizes, kind="stable")[: min(_MOST_WITNESSES, np.count_nonzero(sizes))]
     witness_of = {leaf: number for number, leaf in enumerate(chosen.tolist())}
-    feature_ids: dict[Hashable, int] = {}
-    label_ids: dict[Label, int] = {(): 0}
+    feature_ids: dict[Hashable, int] = defaultdict(count().__next__)
+    label_ids: dict[Label, int] = defaultdict(count(1).__next__, {(): 0})
     features, votes, labels, words = [], [], [], []
     rows = np.flatnonzero(trees.node == node)
     for row, index in zip(rows.tolist(), history.set_index[rows].tolist()):
@@ -64,23 +66,13 @@ def make_task(
             if leaf in witness_of
         ]
         for described in _describe(guess, reflexes, kinds.tolist(), classes.tolist()):
-            features.append(
-                [(feature_ids.setdefault(f, len(feature_ids)), who) for f, who in described.items()]
-            )
+            features.append([(feature_ids[f], who) for f, who in described.items()])
         for at in range(len(columns)):
             voters = [(0, guess[at]), *((1 + who, word[at]) for who, word in reflexes)]
-            votes.append(
-                [
-                    (who, label_ids.setdefault((s,) if s else (), len(label_ids)))
-                    for who, s in dict.fromkeys(voters)
-                ]
-            )
+            votes.append([(who, label_ids[(s,) if s else ()]) for who, s in dict.fromkeys(voters)])
         own = np.flatnonzero(trees.leaf[members] == node)[:1]
         if len(own):
-            labels += [
-                label_ids.setdefault(each, len(label_ids))
-                for each in _labels(matrix[own[0]], columns)
-            ]
+            labels += [label_ids[each] for each in _labels(matrix[own[0]], columns)]
         else:
             labels += [-1] * len(columns)
         words.append((row, members[own[0]] if len(own) else -1, columns))

@@ -31,13 +31,8 @@ class Weights(NamedTuple):
 
 def fit(task: Task, words: np.ndarray, random: np.random.Generator) -> Weights:
     labels, hidden = len(task.labels), _HIDDEN
-    shapes = (
-        (task.feature_count + 2 * (labels + 1), hidden),
-        (labels, hidden),
-        (labels,),
-        (task.voter_count,),
-    )
-    weights = Weights(*(np.zeros((2, *shape), np.float32) for shape in shapes))
+    shapes = (task.feature_count + 2 * (labels + 1), hidden), (labels, hidden), (labels,)
+    weights = Weights(*(np.zeros((2, *s), np.float32) for s in (*shapes, (task.voter_count,))))
     for each in weights:
         each[1] = 0.1
     weights.output[0] = random.normal(0, 0.3, shapes[1])
@@ -51,18 +46,11 @@ def fit(task: Task, words: np.ndarray, random: np.random.Generator) -> Weights:
 
 
 @fast_kernel
-def _forward(
-    examples: Examples,
-    weights: Weights,
-    column: int,
-    active: np.ndarray,
-    scale: float,
-    hidden: np.ndarray,
-    chances: np.ndarray,
-) -> None:
+def _forward(examples: Examples, weights: Weights, column: int, inputs: tuple, out: tuple) -> None:
+    """From the active features and their scale to the hidden layer and the labels' chances."""
+    (active, scale), (hidden, chances) = inputs, out
     embedding, output = weights.embedding[0], weights.output[0]
-    for unit in range(len(hidden)):
-        hidden[unit] = 0.1
+    hidden[:] = 0.1
     for feature in active:
         for unit in range(len(hidden)):
             hidden[unit] += np.float32(scale) * embedding[feature, unit]
@@ -96,11 +84,8 @@ def _fit(examples: Examples, weights: Weights, order: np.ndarray, noise: np.ndar
     """Features and whole languages are left out at random, so that none is relied on alone."""
     labels, size = weights.output.shape[1:]
     history = weights.embedding.shape[1] - 2 * (labels + 1)
-    hidden, back, chances = (
-        np.zeros(size, np.float32),
-        np.zeros(size, np.float32),
-        np.zeros(labels, np.float32),
-    )
+    hidden, chances = out = np.zeros(size, np.float32), np.zeros(labels, np.float32)
+    back = np.zeros_like(hidden)
     active, drawn = np.zeros(len(examples.features) + 2, np.int32), 0
     for step, word in enumerate(order):
         last, earlier = labels, labels
@@ -112,9 +97,7 @@ def _fit(examples: Examples, weights: Weights, order: np.ndarray, noise: np.ndar
                     who < 0 or noise[(41 * step + who) % len(noise)] > _DROP_LANGUAGE
                 ):
                     active[count], count = examples.features[at], count + 1
-            _forward(
-                examples, weights, column, active[:count], 1 / (1 - _DROP_FEATURE), hidden, chances
-            )
+            _forward(examples, weights, column, (active[:count], 1 / (1 - _DROP_FEATURE)), out)
             right = examples.labels[column]
             last, earlier = right, last
             if chances[right] > 0.995:
@@ -138,32 +121,25 @@ def _fit(examples: Examples, weights: Weights, order: np.ndarray, noise: np.ndar
 
 
 @fast_kernel
-def add_marginals(
-    examples: Examples,
-    weights: Weights,
-    words: np.ndarray,
-    noise: np.ndarray,
-    marginals: np.ndarray,
+def _add_marginals(
+    examples: Examples, weights: Weights, words: np.ndarray, noise: np.ndarray, total: np.ndarray
 ) -> None:
     """Add each column's chances, averaged over sampled labellings of the columns before it."""
     labels, size = weights.output.shape[1:]
-    history = weights.embedding.shape[1] - 2 * (labels + 1)
-    hidden, chances = np.zeros(size, np.float32), np.zeros(labels, np.float32)
-    active, drawn = np.zeros(len(examples.features) + 2, np.int32), 0
+    history, bounds = weights.embedding.shape[1] - 2 * (labels + 1), examples.feature_offsets
+    _, chances = out = np.zeros(size, np.float32), np.zeros(labels, np.float32)
+    drawn = 0
     for word in words:
         for _ in range(_PATHS):
             last, earlier = labels, labels
             for column in range(examples.offsets[word], examples.offsets[word + 1]):
-                active[0], active[1], count = history + last, history + labels + 1 + earlier, 2
-                for at in range(
-                    examples.feature_offsets[column], examples.feature_offsets[column + 1]
-                ):
-                    active[count], count = examples.features[at], count + 1
-                _forward(examples, weights, column, active[:count], 1.0, hidden, chances)
+                before = np.array([history + last, history + labels + 1 + earlier], np.int32)
+                own = examples.features[bounds[column] : bounds[column + 1]]
+                _forward(examples, weights, column, (np.concatenate((before, own)), 1.0), out)
                 drawn = (drawn + 1) % len(noise)
                 mass, earlier = noise[drawn], last
                 for label in range(labels):
-                    marginals[column, label] += chances[label] / _PATHS
+                    total[column, label] += chances[label] / _PATHS
                     last, mass = (label if mass > 0 else last), mass - chances[label]
 
 
@@ -179,13 +155,11 @@ def predict(task: Task, seed: int) -> np.ndarray:
     marginals = np.zeros((len(task.examples.labels), len(task.labels)), np.float32)
 
     def train(fold: int) -> Weights:
-        return fit(
-            task, np.delete(known, slice(fold, None, folds)), np.random.default_rng((seed, fold))
-        )
+        others = np.delete(known, slice(fold, None, folds))
+        return fit(task, others, np.random.default_rng((seed, fold)))
 
     for fold, weights in enumerate(parallel_map(train, range(folds), "Learning the notation")):
         noise = np.random.default_rng((seed, fold)).random(4099)
-        add_marginals(
-            task.examples, weights, np.append(known[fold::folds], missing), noise, marginals
-        )
+        unseen = np.append(known[fold::folds], missing)
+        _add_marginals(task.examples, weights, unseen, noise, marginals)
     return marginals / marginals.sum(axis=1, keepdims=True)
