@@ -8,7 +8,7 @@ from pathlib import Path
 PAGE = Path(__file__).parent.parent / "docs" / "benchmarks.md"
 TOPICS = (
     *("reconstruction", "ancestors", "austronesian", "change", "cognates", "alignment"),
-    *("flow", "loans", "interfaces", "symbols"),
+    *("flow", "loans", "interfaces", "symbols", "sheets", "files"),
 )
 
 

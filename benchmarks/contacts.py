@@ -12,7 +12,8 @@ from lingpy_soundchange.evaluation.contacts import (
 )
 from lingpy_soundchange.io.source import open_source
 from lingpy_soundchange.workflow.evaluate_contacts import read_contacts
-from lingpy_soundchange.workflow.inputs import cognates_of, tree_of
+from lingpy_soundchange.workflow.inputs import cognates_of
+from lingpy_soundchange.workflow.placement import tree_of
 
 from .harness import Cost, soundchange
 

@@ -64,7 +64,8 @@ def test_bad_options_are_refused(options):
 def test_neither_the_experts_sets_nor_threads_change_the_result(tmp_path, monkeypatch):
     source = open_source(MIXE_ZOQUE)
     listed = source.wordlist
-    rows = zip(listed.form_ids, listed.language, listed.concept, listed.segments)
+    language, concept = map(source.forms.column, ("languageReference", "parameterReference"))
+    rows = zip(listed.form_ids, language, concept, listed.segments)
     bare = write_tsv(tmp_path / "bare.tsv", ["ID", "DOCULECT", "CONCEPT", "TOKENS"], rows)
     monkeypatch.setattr("lingpy_soundchange.cognates.scorer._PAIRS_AT_ONCE", 500)
     monkeypatch.setenv("NUMBA_NUM_THREADS", "1")

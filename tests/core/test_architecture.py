@@ -14,19 +14,14 @@ PACKAGE = Path(lingpy_soundchange.__file__).parent
 # From the bottom up. Nothing imports from a layer above its own.
 ALGORITHMS = [
     "errors limits notes progress jit",
-    "sounds data learning trees phylogeny",
+    "sounds data learning trees",
     "alignment change",
     "cognates laws reconstruction flow simulation evaluation",
 ]
 LAYERS = [*ALGORITHMS, "io", "plugin report", "workflow", "cli"]
 LAYER_OF = {name: number for number, names in enumerate(LAYERS) for name in names.split()}
-KNOWN_CYCLES = {
-    ("report", "workflow"),
-    ("workflow.inputs", "workflow.cognates"),
-    ("change", "reconstruction"),
-}
 # The drop-in `Alignments` must have the name of LingPy's class.
-REPEATED_CLASSES = {"Alignments", "Changes", "Contact", "Law"}
+REPEATED_CLASSES = {"Alignments"}
 FORMATS = {"pycldf", "csvw", "cldfbench", "cldfcatalog", "lingpy", "csv", "json", "pickle"}
 FILE_MODULES = {"io", "shutil", "tempfile", "zipfile", "gzip", "subprocess", "importlib.resources"}
 FILE_CALLS = {
@@ -75,7 +70,7 @@ def test_no_layer_imports_from_above():
     upwards = [
         (".".join(module), ".".join(other))
         for module, other in own_imports()
-        if LAYER_OF[module[0]] < LAYER_OF[other[0]] and (module[0], other[0]) not in KNOWN_CYCLES
+        if LAYER_OF[module[0]] < LAYER_OF[other[0]]
     ]
     assert not upwards
 
@@ -88,7 +83,6 @@ def test_no_packages_or_modules_import_each_other():
             depth = 1 + [a == b for a, b in zip(module, other)].index(False)
             graph.add_edge(".".join(module[:depth]), ".".join(other[:depth]))
     assert graph.has_edge("flow.network", "flow.loans")
-    graph.remove_edges_from(KNOWN_CYCLES)
     assert not list(nx.simple_cycles(graph))
 
 

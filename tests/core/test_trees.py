@@ -7,13 +7,13 @@ import pytest
 from helpers import TREE, forms_of, is_valid, notes, rows, write, write_cldf
 from hypothesis import given
 from hypothesis import strategies as st
+from known_answers.families import simulate_words
 
 import lingpy_soundchange as sc
 from lingpy_soundchange.data import Tree
 from lingpy_soundchange.data.tree import Clade
 from lingpy_soundchange.io.newick_text import parse_trees, to_newick
 from lingpy_soundchange.io.source import open_source
-from lingpy_soundchange.simulation.words import simulate_words
 from lingpy_soundchange.trees.joining import infer_tree
 from lingpy_soundchange.workflow.placement import tree_of
 

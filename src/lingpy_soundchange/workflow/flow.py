@@ -7,17 +7,17 @@ from typing import Any, Unpack
 
 import numpy as np
 
+from ..flow.causal.skeleton import MAX_TRIES
 from ..flow.lexicon import check_language_count
 from ..flow.links import Link
 from ..flow.network import Network, check_bootstrap, infer_network
 from ..flow.options import Variant
-from ..flow.scorer import FORMAT_VERSION
-from ..flow.skeleton import MAX_TRIES
 from ..io import graphs
 from ..io.reading import ReadingOptions
 from ..io.source import Source, open_source
 from ..io.stored import stored_ancestors
 from ..io.tables import OUR_PREFIX, Column, Table
+from ..learning.weights import VERSION as FORMAT_VERSION
 from .ancestors import with_ancestors
 from .inputs import Judgements, PathArgument, cognates_of
 from .placement import PlacedTree, holder_of_tree, tree_of

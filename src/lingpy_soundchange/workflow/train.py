@@ -12,15 +12,16 @@ from typing import Any
 import numpy as np
 
 from .. import __version__
-from ..change import ChangeModel, load_model, training
-from ..change.network import import_torch
+from ..change import ChangeModel, load_model
 from ..change.storage import model_bytes
 from ..data import CognateSets
 from ..errors import SoundChangeError
 from ..io.output.side_files import write_side_files
 from ..io.source import Source, open_source
+from ..learning.training import import_torch
 from ..notes import Notes
 from ..progress import progress
+from ..reconstruction import change_training as training
 from ..reconstruction.subtrees import subtrees
 from .ancestors import reflex_languages, with_ancestors
 from .evidence import gather

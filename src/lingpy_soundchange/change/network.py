@@ -1,3 +1,0 @@
-from ..learning.training import import_torch
-
-__all__ = ["import_torch"]
