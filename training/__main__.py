@@ -7,7 +7,7 @@ from pathlib import Path
 import lingpy_soundchange
 from lingpy_soundchange.learning.weights import shipped_path
 
-from . import aligner, change, cognates, confidence, contacts
+from . import aligner, change, cognates, comparative, confidence, contacts
 
 PACKAGE = Path(lingpy_soundchange.__file__).parent
 # Each with the file that it gives. The change model needs the aligner, and confidence needs both.
@@ -15,7 +15,8 @@ PARTS = {
     "aligner": (aligner.rebuild, shipped_path("aligner")),
     "cognates": (cognates.rebuild, shipped_path("cognates")),
     "change": (change.rebuild, shipped_path("change")),
-    "confidence": (confidence.rebuild, confidence.MODULE),
+    "comparative": (comparative.rebuild, shipped_path("comparative")),
+    "confidence": (confidence.rebuild, shipped_path("confidence")),
     "contacts": (contacts.rebuild, shipped_path("contacts")),
 }
 

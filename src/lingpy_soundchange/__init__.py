@@ -13,6 +13,7 @@ _PUBLIC = {
     "correspondences": "workflow.correspondences",
     "detect_cognates": "workflow.cognates",
     "reconstruct": "workflow.reconstruct",
+    "predict": "workflow.predict",
     "load_model": "change.storage",
     "train": "workflow.train",
     "evaluate_forms": "workflow.evaluate",

@@ -100,6 +100,21 @@ def add_concepticon(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_ancestor(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--ancestor",
+        metavar="LANGUAGE[=NODE]",
+        action="append",
+        help="take a language of the dataset as a known node, the root unless named",
+    )
+
+
+def add_decisions(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--decisions", metavar="FILE", help="your table of checked forms, phonemes, laws and loans"
+    )
+
+
 def add_seed(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", type=natural, default=1, help="seed for all random choices")
 

@@ -2,9 +2,10 @@
 
 import logging
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar, cast
+from contextlib import contextmanager
+from typing import Any, ClassVar, TypeVar, cast
 
 import numba
 from numba.core import event
@@ -20,9 +21,12 @@ class _CompileNotice(event.Listener):
     """Fires on real compilation only, not when a kernel is loaded from the disk cache."""
 
     said = False
+    actions: ClassVar[list[Callable[[], None]]] = []
 
     def on_start(self, started: Any) -> None:
         module = started.data["dispatcher"].py_func.__module__
+        while self.actions and module.startswith(__package__):
+            self.actions.pop()()
         if not self.said and module.startswith(__package__):
             self.said = True
             logging.getLogger(__package__).warning(
@@ -33,18 +37,24 @@ class _CompileNotice(event.Listener):
         pass
 
 
-event.register("numba:compile", _CompileNotice())
+event.register("numba:compile", _NOTICE := _CompileNotice())
+
+
+def _compiled(function: Kernel, **options: Any) -> Kernel:
+    compile_ = numba.njit(
+        cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options
+    )
+    return cast(Kernel, compile_(function))
 
 
 def kernel(function: Kernel) -> Kernel:
     """Compile on first call, cache on disk, and release the GIL so that threads can share it."""
-    return cast(Kernel, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    return _compiled(function)
 
 
 def fast_kernel(function: Kernel) -> Kernel:
     """A kernel whose sums may be reordered, which lets the compiler vectorise them."""
-    options = {"cache": True, "nogil": True, "error_model": "numpy"}
-    return cast(Kernel, numba.njit(fastmath={"reassoc", "contract"}, **options)(function))
+    return _compiled(function, fastmath={"reassoc", "contract"})
 
 
 def lean_kernel(function: Kernel) -> Kernel:
@@ -52,8 +62,17 @@ def lean_kernel(function: Kernel) -> Kernel:
 
     Counting them costs tens of times the work of a small function that takes tuples of arrays.
     """
-    options = {"cache": True, "nogil": True, "error_model": "numpy"}
-    return cast(Kernel, numba.njit(_nrt=False, **options)(function))
+    return _compiled(function, _nrt=False)
+
+
+@contextmanager
+def when_compiling(action: Callable[[], None]) -> Iterator[None]:
+    """Calls `action` once, if a kernel has to be compiled meanwhile."""
+    _NOTICE.actions.append(action)
+    try:
+        yield
+    finally:
+        _NOTICE.actions.clear()
 
 
 def thread_count() -> int:

@@ -102,7 +102,7 @@ def test_corrected_protoforms_can_serve_as_the_known_ancestor():
     entries = records("out.tsv")
     entries[32] |= {"TOKENS": "i k a n", "ALIGNMENT": ""}
     save_as_edictor("out.tsv", entries)
-    assert str(reconstructed("out.tsv", ancestors="Proto-Root").at()["1"]) == "*ikan"
+    assert str(sc.reconstruct("out.tsv", ancestors="Proto-Root").at()["1"]) == "*ikan"
 
 
 def test_loans_and_the_authors_protoforms_join_the_alignment():

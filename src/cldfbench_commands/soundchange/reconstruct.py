@@ -19,12 +19,8 @@ def register(parser: argparse.ArgumentParser) -> None:
         action="append",
         help="write only this node, with every set that has a reflex below it; may be repeated",
     )
-    parser.add_argument(
-        "--ancestor",
-        metavar="LANGUAGE[=NODE]",
-        action="append",
-        help="take a language of the dataset as a known node, the root unless named",
-    )
+    cli.add_ancestor(parser)
+    cli.add_decisions(parser)
     parser.add_argument("--model", metavar="FILE", help="a model from soundchange.train")
     parser.add_argument(
         "--without-detected-loans",
@@ -47,6 +43,7 @@ def run(args: argparse.Namespace) -> None:
         glottolog=args.glottolog_path,
         nodes=args.node or (),
         ancestors=args.ancestor or (),
+        decisions=args.decisions,
         model=args.model,
         without_detected_loans=args.without_detected_loans,
         seed=args.seed,

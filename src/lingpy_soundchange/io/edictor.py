@@ -18,10 +18,12 @@ from .text import RawTable
 
 NODE = "PROTO_NODE"
 """Filled in the rows of our proto-forms only, so that the next export can replace them."""
+GUESS, CLADE = "PROTO_GUESS", "PROTO_CLADE"
+"""The segments as we wrote them, unless they were given; and two languages that span the node."""
 
 _COLUMNS = (
     *("DOCULECT", "CONCEPT", "FORM", "TOKENS", "COGID", "COGIDS", "ALIGNMENT", "LOAN"),
-    *(NODE, "CONFIDENCE", "ALTERNATIVES", "FORM_ID", "SET_ID", "CONCEPTICON_ID"),
+    *(NODE, GUESS, CLADE, "CONFIDENCE", "ALTERNATIVES", "FORM_ID", "SET_ID", "CONCEPTICON_ID"),
     *("DOCULECT_NAME", "IS_PROTO", "GLOTTOCODE", "FAMILY", "LATITUDE", "LONGITUDE"),
 )
 _ALWAYS = {"DOCULECT", "CONCEPT", "FORM", "TOKENS", "ALIGNMENT"}
@@ -67,6 +69,7 @@ def edictor_table(
         row.setdefault("COGID", "0")
     filled = _ALWAYS | {writer.cognate_column}
     filled |= {name for row in rows for name, cell in row.items() if cell}
+    filled |= {GUESS} if NODE in filled else set()
     names = dict.fromkeys((*_COLUMNS, *writer.own, *writer.displaced.values()))
     header = ["ID", *(name for name in names if name in filled)]
     return RawTable(source.name, header, [[row.get(name, "") for name in header] for row in rows])
@@ -196,7 +199,8 @@ class _Writer:
     def proto_rows(
         self, tree: Tree, protoforms: dict[str, list[StoredForm]], replaced: set[int]
     ) -> Iterator[Row]:
-        doculects = self._doculects(tree, replaced)
+        doculects, leaves = self._doculects(tree, replaced), tree.is_leaf.nonzero()[0]
+        first_leaf = leaves[leaves.searchsorted(range(len(tree)))]
         for index, set_id in enumerate(self.sets.ids):
             members = self.sets.form[self.sets.members(index)]
             concept = Counter(self.wordlist.concept[members].tolist()).most_common(1)[0][0]
@@ -211,6 +215,8 @@ class _Writer:
                     "ALIGNMENT": alignment,
                     "SET_ID": set_id if self.renumbered else "",
                     NODE: tree.ids[form.node],
+                    GUESS: "" if form.given else without_gaps(alignment),
+                    CLADE: f"{tree.ids[first_leaf[form.node]]} {tree.ids[tree.end[form.node] - 1]}",
                     "CONFIDENCE": form.confidence,
                     "ALTERNATIVES": form.alternatives,
                 }

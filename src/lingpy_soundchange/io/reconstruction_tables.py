@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import chain, repeat
 
-from ..data import CognateSets, Tree, Wordlist
-from ..reconstruction.methods import Evidence
-from ..reconstruction.notation.filling import Disagreement
-from ..reconstruction.protoforms import ProtoForm, SoundLaw
+from ..data import CognateSets, Wordlist
+from ..reconstruction.comparative.method import Analysis
+from ..reconstruction.inventories import CorrespondencePattern, Phoneme
+from ..reconstruction.laws_in_words import Irregularity, ReflexDerivation, SoundLaw
+from ..reconstruction.protoforms import ProtoForm
+from ..reconstruction.questions import Question
 from .alignment_text import Layout
 from .tables import Column, Table
 
@@ -14,12 +17,14 @@ _ID = Column("ID", term="id")
 _SET = Column("Cognateset_ID", "The ID of the cognate set in the dataset")
 _NODE = Column("Node_ID", references="nodes.csv")
 _FORM = Column("Form_ID", term="formReference")
+_GLOSS = Column("Gloss", "The commonest meaning of the reflexes")
+_LAW = Column("Law_ID", references="soundlaws.csv")
 _CONFIDENCE = Column(
     "Confidence", "The expected share of the word that is right", datatype="decimal"
 )
 
 
-def protoform_table(forms: Iterable[ProtoForm], layout: Layout) -> Table:
+def protoform_table(forms: Iterable[ProtoForm], layout: Layout, glosses: Sequence[str]) -> Table:
     columns = (
         _ID,
         _SET,
@@ -34,11 +39,17 @@ def protoform_table(forms: Iterable[ProtoForm], layout: Layout) -> Table:
         Column(
             "Projected", "The node is above the common ancestor of the reflexes", datatype="boolean"
         ),
+        _GLOSS,
+        Column("Given", "By a decision or a known ancestor", datatype="boolean"),
     )
-    return Table("protoforms.csv", columns, _protoform_rows(forms, layout), "Reconstructed forms")
+    return Table(
+        "protoforms.csv", columns, _protoform_rows(forms, layout, glosses), "Reconstructed forms"
+    )
 
 
-def _protoform_rows(forms: Iterable[ProtoForm], layout: Layout) -> Iterator[Sequence[str]]:
+def _protoform_rows(
+    forms: Iterable[ProtoForm], layout: Layout, glosses: Sequence[str]
+) -> Iterator[Sequence[str]]:
     @lru_cache(maxsize=256)  # most nodes of a set repeat a form
     def written(index: int, columns: tuple[int, ...], segments: tuple[str, ...]) -> tuple[str, ...]:
         places, row = layout.places[index].tolist(), ["-"] * layout.widths[index]
@@ -64,6 +75,8 @@ def _protoform_rows(forms: Iterable[ProtoForm], layout: Layout) -> Iterator[Sequ
             " ".join(map(str, form.segment_confidence)),
             "; ".join(map(" ".join, form.alternatives)),
             "true" if form.projected else "false",
+            glosses[form.set_index],
+            "true" if form.given else "false",
         )
 
 
@@ -77,60 +90,178 @@ def alignment_table(wordlist: Wordlist, sets: CognateSets, layout: Layout) -> Ta
     return Table("alignments.csv", columns, rows, "The reflexes, aligned with their proto-forms")
 
 
-def law_tables(laws: Sequence[SoundLaw]) -> list[Table]:
-    law_rows, irregular_rows = [], list[Sequence[str]]()
-    for number, law in enumerate(laws, 1):
-        counts = str(len(law.examples)), str(len(law.exceptions))
-        change = law.source, law.target, law.context
-        law_rows.append((str(number), law.node, *change, *counts, ";".join(law.examples)))
-        for each in law.exceptions:
-            about = each.cognateset, law.node, str(number), ";".join(each.form_ids)
-            irregular_rows.append((str(len(irregular_rows) + 1), *about, law.target, each.found))
+def _numbered(rows: Iterable[Sequence[object]]) -> Iterator[Sequence[str]]:
+    return ((str(number), *map(str, row)) for number, row in enumerate(rows, 1))
+
+
+def law_tables(laws: Sequence[SoundLaw], unexplained: Iterable[Irregularity]) -> list[Table]:
+    def law_rows() -> Iterator[Sequence[object]]:
+        for before, law in zip([None, *laws], laws):
+            repeats = before and (before.node, before.order) == (law.node, law.order)
+            counts = len(law.examples), len({each.cognateset for each in law.exceptions})
+            rule = law.order or "", "" if repeats else law.rule, str(law.given).lower()
+            yield (
+                law.node,
+                law.source,
+                law.target,
+                law.context,
+                *counts,
+                ";".join(law.examples),
+                *rule,
+            )
+
+    exceptions = ((number, each) for number, law in enumerate(laws, 1) for each in law.exceptions)
+    irregular_rows = (
+        (
+            each.cognateset,
+            each.node,
+            law,
+            ";".join(each.form_ids),
+            each.expected,
+            each.found,
+            each.kind,
+        )
+        for law, each in chain(exceptions, zip(repeat(""), unexplained))
+    )
     law_columns = (
         _ID,
         Column("Node_ID", "The law applies on the branch above this node", references="nodes.csv"),
-        Column("Source", "The older sound, or ∅ for an insertion"),
-        Column("Target", "The newer sound, or ∅ for a loss"),
-        Column("Context", "In the older word; empty for an unconditioned change"),
+        Column("Source", "The older sounds, or ∅ for an insertion"),
+        Column("Target", "The newer sounds, or ∅ for a loss"),
+        Column("Context", "With classes by name; empty for an unconditioned change"),
         Column("Count", "The number of sets that show the law", datatype="integer"),
         Column("Exceptions", "The number of sets that break it", datatype="integer"),
         Column("Examples", "The sets that show it", separator=";"),
+        Column("Order", "Within the branch; empty for a sporadic change", datatype="integer"),
+        Column("Rule", "For all rows with this Order, in the first of them"),
+        Column("Given", "The law is one of the decisions", datatype="boolean"),
     )
     irregular_columns = (
         _ID,
         _SET,
         _NODE,
-        Column("Law_ID", references="soundlaws.csv"),
+        _LAW,
         Column("Form_IDs", "The reflexes below the node", separator=";"),
         Column("Expected"),
         Column("Found"),
+        Column("Kind", "exception, sporadic or morphology"),
     )
     return [
-        Table("soundlaws.csv", law_columns, law_rows, "Regular sound changes by branch"),
+        Table("soundlaws.csv", law_columns, _numbered(law_rows()), "Sound changes by branch"),
         Table(
-            "irregular.csv", irregular_columns, irregular_rows, "Reflexes that break a sound law"
+            "irregular.csv",
+            irregular_columns,
+            _numbered(irregular_rows),
+            "What the laws do not explain",
         ),
     ]
 
 
-def disagreement_table(
-    disagreements: Sequence[Disagreement], wordlist: Wordlist, evidence: Evidence, tree: Tree
-) -> Table:
-    sets, spell, set_index = evidence.sets, wordlist.inventory.spell, evidence.sets.set_index
-    rows = [
-        (
-            str(number),
-            wordlist.form_ids[sets.form[each.member]],
-            sets.ids[set_index[each.member]],
-            tree.ids[evidence.leaf[each.member]],
-            " ".join(spell(evidence.alignments.words[each.member])),
-            " ".join(spell(each.predicted)),
-            f"{each.confidence:.2f}",
+def derivation_table(derivations: Iterable[ReflexDerivation], laws: Sequence[SoundLaw]) -> Table:
+    numbers = {law: number for number, law in enumerate(laws, 1)}
+
+    def row(each: ReflexDerivation) -> Sequence[object]:
+        failure = each.failure
+        step = (
+            (
+                failure.node,
+                numbers[each.broken] if each.broken else "",
+                failure.expected,
+                failure.found,
+            )
+            if failure
+            else ("",) * 4
         )
-        for number, each in enumerate(disagreements, 1)
-    ]
+        return each.form_id, each.cognateset, each, str(not failure).lower(), *step
+
+    columns = (
+        *(_ID, _FORM, _SET),
+        Column("Derivation", "Each step with its law; ≠ leads to a form that no law gives"),
+        Column("Regular", "The laws give the reflex, apart from affixes", datatype="boolean"),
+        Column("Node_ID", "It first fails on the branch above this node", references="nodes.csv"),
+        *(_LAW, Column("Expected"), Column("Found")),
+    )
+    return Table(
+        "derivations.csv",
+        columns,
+        _numbered(map(row, derivations)),
+        "Reflexes under the given laws",
+    )
+
+
+def phoneme_table(phonemes: Iterable[Phoneme]) -> Table:
+    columns = (
+        *(_ID, _NODE, Column("Symbol")),
+        Column("Count", "Its occurrences in the forms of the node", datatype="integer"),
+        Column("Confidence", "The mean over these", datatype="decimal"),
+        Column("Alternatives", "Other symbols, best first", separator="; "),
+    )
+    rows = ((*each[:4], "; ".join(each.alternatives)) for each in phonemes)
+    return Table("phonemes.csv", columns, _numbered(rows), "The inventory of each proto-language")
+
+
+def pattern_table(patterns: Iterable[CorrespondencePattern]) -> Table:
+    columns = (
+        *(_ID, _NODE, Column("Phoneme")),
+        Column("Context", "Where the phoneme has this pattern rather than its commonest"),
+        Column("Reflexes", "LANGUAGE: SOUND for each language that shows it", separator="; "),
+        Column("Count", "The number of columns that have it", datatype="integer"),
+        Column("Examples", "Their sets", separator=";"),
+    )
+    rows = (
+        (
+            *each[:4],
+            "; ".join(map(": ".join, each.reflexes.items())),
+            str(len(each.examples)),
+            ";".join(dict.fromkeys(each.examples)),
+        )
+        for each in patterns
+    )
+    return Table("patterns.csv", columns, rows, "Patterns of correspondence")
+
+
+def question_table(
+    questions: Iterable[tuple[Question, ProtoForm]], glosses: Sequence[str]
+) -> Table:
+    columns = (
+        *(_ID, Column("Rank", datatype="integer"), _SET, _NODE, _GLOSS),
+        Column("Segments", "Our guess", separator=" "),
+        Column("Settles", "The doubtful sounds that an answer would decide", datatype="decimal"),
+        Column("Reason", "The weightiest doubt in the word"),
+    )
+    rows = (
+        (
+            rank,
+            each.cognateset,
+            each.node,
+            glosses[form.set_index],
+            " ".join(form.segments),
+            each.settles,
+            each.reason,
+        )
+        for rank, (each, form) in enumerate(questions, 1)
+    )
+    return Table("questions.csv", columns, _numbered(rows), "The sets most worth a decision")
+
+
+def disagreement_table(analysis: Analysis, wordlist: Wordlist, sets: CognateSets) -> Table:
+    spell, tree = analysis.comparison.inventory.spell, analysis.comparison.tree
+    rows = (
+        (
+            wordlist.form_ids[sets.form[form.member]] if form.member >= 0 else "",
+            sets.ids[form.set_index],
+            tree.ids[form.node],
+            " ".join(spell(form.sounds)),
+            " ".join(spell(predicted)),
+            f"{confidence:.2f}",
+        )
+        for form, predicted, confidence in analysis.disagreements
+    )
     words = Column("Given", separator=" "), Column("Predicted", separator=" ")
     description = "Given proto-forms that differ from what the other sets predict"
     return Table(
-        "disagreements.csv", (_ID, _FORM, _SET, _NODE, *words, _CONFIDENCE), rows, description
+        "disagreements.csv",
+        (_ID, _FORM, _SET, _NODE, *words, _CONFIDENCE),
+        _numbered(rows),
+        description,
     )

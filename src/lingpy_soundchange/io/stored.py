@@ -25,6 +25,7 @@ class StoredForm(NamedTuple):
     segment_confidence: str
     alternatives: str
     projected: bool
+    given: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,12 +82,13 @@ def stored_protoforms(source: Source, tree: Tree) -> dict[str, list[StoredForm]]
     """By the ID of their set, each form before those below it."""
     nodes = {node_id: node for node, node_id in enumerate(tree.ids)}
     columns = "Form", "Alignment", "Confidence", "Segment_Confidence", "Alternatives", "Projected"
-    rows = our_rows(source, "protoforms.csv", "Cognateset_ID", "Node_ID", *columns)
+    rows = our_rows(source, "protoforms.csv", "Cognateset_ID", "Node_ID", *columns, "Given")
     found: dict[str, list[StoredForm]] = {}
-    for set_id, node_id, form, alignment, confidence, by_segment, alternatives, projected in rows:
+    for set_id, node_id, *texts, projected, given in rows:
         if node_id in nodes:
-            texts = form, alignment, confidence, by_segment, alternatives
-            stored = StoredForm(nodes[node_id], *texts, projected == "true")
+            stored = StoredForm._make(
+                [nodes[node_id], *texts, projected == "true", given == "true"]
+            )
             found.setdefault(set_id, []).append(stored)
     return {set_id: sorted(forms) for set_id, forms in found.items()}
 

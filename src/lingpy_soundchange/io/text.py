@@ -30,6 +30,7 @@ class RawTable:
     # For the columns whose schema says more than that they are text: the values of a cell.
     readers: Mapping[int, Callable[[str], tuple[str, ...]]] = field(default_factory=dict)
     virtual: Mapping[str, Callable[[list[str]], str]] = field(default_factory=dict)  # from a row
+    numbers: Sequence[int] = ()  # of the rows in a file of delimited text, from 0
     _cells: dict[int, list[str]] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
@@ -183,7 +184,7 @@ def table_below(records: list[list[str]], top: int, name: str, notes: Notes) -> 
         elif filled > 1 and not first.startswith("#@"):
             notes.count("Rows left out, as they start with #", " ".join(record)[:40].strip())
     fit_rows(records, numbers, len(header), name)
-    return RawTable(name, header, [records[number] for number in numbers])
+    return RawTable(name, header, [records[number] for number in numbers], numbers=numbers)
 
 
 def refuse_twin_columns(name: str, header: Sequence[str]) -> None:

@@ -102,7 +102,10 @@ class LexStat(lingpy.LexStat):
 
     def _measures(self) -> _Measures:
         if "_known" not in vars(self):
-            keys = list(self)
+            # In the order of the commands, so that the order of rows does not matter.
+            keys = sorted(self, key=lambda key: " ".join(self[key, self._segments]))
+            for at in (self._rowIdx, self._colIdx):
+                keys.sort(key=lambda key: str(self[key][at]))
             words = [self[key, self._segments] for key in keys]
             places = ([self[key][at] for key in keys] for at in (self._colIdx, self._rowIdx))
             self._known = _Measures(wordlist_of(words, *places), keys, self.seed)

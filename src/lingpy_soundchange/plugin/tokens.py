@@ -22,7 +22,7 @@ def wordlist_of(
     words: Sequence[Tokens], languages: Sequence[Hashable], concepts: Sequence[Hashable]
 ) -> Wordlist:
     language_of, concept_of = (
-        {name: index for index, name in enumerate(dict.fromkeys(names))}
+        {name: index for index, name in enumerate(sorted(dict.fromkeys(names), key=str))}
         for names in (languages, concepts)
     )
     return Wordlist.build(

@@ -14,6 +14,7 @@ class Branches:
 
     upper: np.ndarray  # per branch: the inner node above it, counted over all sets
     lower: np.ndarray  # per branch: the inner node below it, or -1 where that is a member
+    member: np.ndarray  # per branch: that member, or -1
     node: np.ndarray  # per branch: the tree node below it
     weight: np.ndarray  # per branch
     branch: np.ndarray  # per cell
@@ -49,6 +50,7 @@ def branches_of(history: History) -> Branches:
     return Branches(
         upper,
         np.append(inner, np.full(len(members), -1)),
+        np.append(np.full(len(inner), -1), members),
         np.append(trees.node[inner], trees.leaf[members]).astype(np.int64),
         np.append(np.ones(len(inner)), trees.weight[members]),
         branch,

@@ -1,28 +1,22 @@
 """The four methods behind one call."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..change import ChangeModel
 from ..data import Alignments, CognateSets, Tree, Wordlist
 from ..sounds import Inventory
+from .comparative.constraints import Constraints
+from .comparative.method import Analysis, Comparison, proto_inventory
 from .costs import bottom_up_costs, sound_frequencies, weighted_costs
-from .notation.examples import make_task
-from .notation.filling import Disagreement, disagreements, fill_in
-from .notation.network import predict
 from .parsimony import Costs, sankoff
-from .regular.confidence import calibrated
-from .regular.expectation import expect
-from .regular.laws import Law, find_laws
-from .regular.learning import learn
-from .regular.morphology import affix_cues
-from .subtrees import Doubts, History, Subtrees, subtrees
+from .stress import stressed
+from .subtrees import Doubts, History, subtrees
 from .unknown import filled_in, without
 
 METHODS = ("regular", "weighted-parsimony", "parsimony", "bottom-up")
-_FEWEST_GIVEN = 5  # forms of an ancestor, to learn its notation from
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,41 +26,29 @@ class Evidence:
     sets: CognateSets
     leaf: np.ndarray  # per member: the node of its language
     alignments: Alignments
-    expert: np.ndarray  # per set: the alignment is the dataset's own
     unknown: Sequence[tuple[int, int]] = ()  # as `filled_in` takes them
+
+    def completed(self, alignments: Alignments, tree: Tree) -> tuple[Alignments, np.ndarray]:
+        if self.unknown:
+            return filled_in(alignments, self.unknown, self.leaf, tree)
+        return alignments, np.zeros(len(alignments.columns), bool)
 
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
     """Every set is traced up to the root of its family. Only `regular` fills all fields."""
 
+    inventory: Inventory  # the wordlist's, and perhaps more
     history: History
     doubts: Doubts | None = None
-    laws: list[Law] | None = None
-    disagreements: list[Disagreement] = field(default_factory=list)
+    analysis: Analysis | None = None
 
 
-def apply_method(
-    method: str, wordlist: Wordlist, evidence: Evidence, tree: Tree, model: ChangeModel, seed: int
+def by_parsimony(
+    method: str, inventory: Inventory, evidence: Evidence, tree: Tree, model: ChangeModel
 ) -> Outcome:
-    alignments, filled = evidence.alignments, np.zeros(len(evidence.alignments.columns), bool)
-    if evidence.unknown:
-        alignments, filled = filled_in(alignments, evidence.unknown, evidence.leaf, tree)
+    alignments, filled = evidence.completed(evidence.alignments, tree)
     trees = subtrees(tree, alignments.offsets, evidence.leaf, to_root=True)
-    if method == "regular":
-        cues = affix_cues(wordlist, evidence.sets)
-        cues = np.insert(cues, np.flatnonzero(filled) - np.arange(filled.sum()), 0, axis=0)
-        complete = replace(evidence, alignments=alignments)
-        outcome = _regular(wordlist, complete, cues, tree, trees, model, seed)
-    else:
-        outcome = _parsimony(method, wordlist.inventory, alignments, trees, model)
-    reflexes = without(outcome.history.alignments, filled)
-    return replace(outcome, history=replace(outcome.history, alignments=reflexes))
-
-
-def _parsimony(
-    method: str, inventory: Inventory, alignments: Alignments, trees: Subtrees, model: ChangeModel
-) -> Outcome:
     frequencies = sound_frequencies(alignments, len(inventory))
     if method == "parsimony":
         costs = Costs.unit(len(inventory))
@@ -74,35 +56,37 @@ def _parsimony(
         costs = weighted_costs(model, inventory, frequencies)
     else:
         costs = bottom_up_costs(model, inventory, frequencies)
-    return Outcome(sankoff(trees, alignments, costs, bottom_up=method == "bottom-up"))
+    history = sankoff(trees, alignments, costs, bottom_up=method == "bottom-up")
+    return Outcome(inventory, replace(history, alignments=without(history.alignments, filled)))
 
 
-def _regular(
+def compare(
     wordlist: Wordlist,
     evidence: Evidence,
-    cues: np.ndarray,
     tree: Tree,
-    trees: Subtrees,
     model: ChangeModel,
-    seed: int,
-) -> Outcome:
-    learned = learn(
-        tree, trees, evidence.alignments, cues, evidence.expert, wordlist.inventory, model, seed
+    extend: Callable[[Inventory], Inventory] = lambda inventory: inventory,
+) -> Comparison:
+    """`extend` may add the symbols that the linguist uses."""
+    sets = evidence.sets
+    inventory, alignments = stressed(
+        wordlist, sets, evidence.alignments, ~tree.is_leaf[evidence.leaf]
     )
-    history, parameters = learned.last.history, learned.parameters
-    doubts = calibrated(history, learned.last.doubts, parameters.kinds)
-    laws, differing = find_laws(history, parameters), []
-    counts = np.bincount(trees.leaf[trees.given])
-    if len(nodes := np.flatnonzero(counts >= _FEWEST_GIVEN)):
-        unaided = trees._replace(weight=np.where(trees.given, 0.0, trees.weight))
-        still = np.zeros(len(trees.leaf), bool)
-        guesses = expect(
-            unaided, history.alignments, cues, parameters, still, 0.5, final=True
-        ).history
-        for node in nodes.tolist():
-            task = make_task(guesses, node, tree.end[node], parameters.kinds, parameters.classes)
-            if (task.given >= 0).sum() >= _FEWEST_GIVEN:
-                marginals = predict(task, seed)
-                differing += disagreements(task, marginals, history)
-                history, doubts = fill_in(history, doubts, task, marginals)
-    return Outcome(history, doubts, laws, differing)
+    alignments, filled = evidence.completed(alignments, tree)
+    morpheme = wordlist.morpheme[sets.positions(wordlist).values][(np.cumsum(~filled) - 1).clip(0)]
+    return Comparison(
+        extend(proto_inventory(inventory)), tree, alignments, evidence.leaf, morpheme, filled, model
+    )
+
+
+def analysed(comparison: Comparison, decided: Constraints) -> Analysis:
+    return Analysis(
+        comparison, replace(decided, forms=[*comparison.attested_ancestors, *decided.forms])
+    )
+
+
+def by_comparison(comparison: Comparison, decided: Constraints) -> Outcome:
+    analysis = analysed(comparison, decided)
+    history, doubts = analysis.assembled
+    reflexes = without(history.alignments, comparison.filled)
+    return Outcome(comparison.inventory, replace(history, alignments=reflexes), doubts, analysis)

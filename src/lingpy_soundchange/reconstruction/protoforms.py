@@ -1,18 +1,16 @@
 """The results of a reconstruction in words: proto-forms, laws, and what breaks them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
-from ..data import Tree, Wordlist
+from ..data import CognateSets, Tree, Wordlist
 from .methods import Evidence, Outcome
 
 _ALTERNATIVES = 3
 _WORTH_NAMING = 0.03
-NOTHING = "∅"
 
 
 class ProtoForm(NamedTuple):
@@ -25,37 +23,25 @@ class ProtoForm(NamedTuple):
     alternatives: tuple[tuple[str, ...], ...]  # best first
     set_index: int
     columns: tuple[int, ...]  # per segment, in the alignment of its set
+    given: bool = False  # by a decision or a known ancestor
 
     def __str__(self) -> str:
         return "*" + "".join(self.segments)
 
 
-@dataclass(frozen=True)
-class Irregularity:
-    cognateset: str
-    form_ids: tuple[str, ...]  # the reflexes below the branch
-    found: str
-
-
-@dataclass(frozen=True)
-class SoundLaw:
-    node: str  # at the lower end of the branch
-    source: str
-    target: str
-    context: str
-    examples: tuple[str, ...]  # cognate sets
-    exceptions: tuple[Irregularity, ...]
-
-    def __str__(self) -> str:
-        return f"{self.source} > {self.target}" + (f" / {self.context}" if self.context else "")
-
-
 def spell_protoforms(
-    outcome: Outcome, wordlist: Wordlist, evidence: Evidence, tree: Tree, rows: np.ndarray
+    outcome: Outcome, evidence: Evidence, tree: Tree, rows: np.ndarray
 ) -> Iterator[ProtoForm]:
     """The forms of the history's inner nodes `rows`."""
-    history, doubts, symbols = outcome.history, outcome.doubts, wordlist.inventory.symbols
+    history, doubts, symbols = outcome.history, outcome.doubts, outcome.inventory.symbols
     trees, states = history.subtrees, history.states
+    known = zip(
+        history.alignments.set_index[trees.given].tolist(), trees.leaf[trees.given].tolist()
+    )
+    given = {
+        *known,
+        *(form[:2] for form in (outcome.analysis.constraints.forms if outcome.analysis else ())),
+    }
     about = (
         history.set_index,
         trees.node,
@@ -85,28 +71,17 @@ def spell_protoforms(
             tuple(dict.fromkeys(filter(None, alternatives))),
             index,
             columns,
+            (index, node) in given,
         )
 
 
-def spell_laws(
-    outcome: Outcome, wordlist: Wordlist, evidence: Evidence, tree: Tree
-) -> list[SoundLaw]:
-    symbols, sets = (NOTHING, *wordlist.inventory.symbols[1:]), evidence.sets
-
-    def irregularity(node: int, index: int, found: int) -> Irregularity:
-        members = slice(*sets.offsets[index : index + 2])
-        below = (evidence.leaf[members] >= node) & (evidence.leaf[members] < tree.end[node])
-        form_ids = tuple(wordlist.form_ids[form] for form in sets.form[members][below].tolist())
-        return Irregularity(sets.ids[index], form_ids, symbols[found])
-
-    return [
-        SoundLaw(
-            tree.ids[law.node],
-            symbols[law.source],
-            symbols[law.target],
-            law.context,
-            tuple(sets.ids[index] for index in law.examples.tolist()),
-            tuple(irregularity(law.node, *each) for each in zip(law.exceptions, law.instead)),
-        )
-        for law in outcome.laws or ()
-    ]
+def glosses(wordlist: Wordlist, sets: CognateSets) -> list[str]:
+    """Per set: the commonest meaning of its words."""
+    size = len(wordlist.concepts)
+    keys, counts = np.unique(
+        sets.set_index * size + wordlist.concept[sets.form], return_counts=True
+    )
+    index, concept = np.divmod(keys[np.argsort(-counts, kind="stable")[::-1]], size)
+    commonest = np.empty(len(sets), int)
+    commonest[index] = concept
+    return [wordlist.concepts[at].name or wordlist.concepts[at].id for at in commonest.tolist()]

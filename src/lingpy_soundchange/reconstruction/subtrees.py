@@ -110,7 +110,9 @@ def empty_states(trees: Subtrees, widths: np.ndarray) -> Ragged:
     return Ragged(np.zeros(offsets[-1], np.int32), offsets)
 
 
-def balanced_ranges(trees: Subtrees, rows: Rows, cells: int = 100_000) -> list[tuple[int, int]]:
+def balanced_ranges(
+    trees: Subtrees, rows: Rows | Alignments, cells: int = 100_000
+) -> list[tuple[int, int]]:
     """Runs of sets with about equal work, the same for any number of threads."""
     work = np.cumsum((np.diff(trees.offsets) + np.diff(rows.offsets)) * rows.widths)
     cuts = [0, *(np.flatnonzero(np.diff(work // cells)) + 1).tolist(), len(work)]

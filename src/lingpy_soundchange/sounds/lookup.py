@@ -19,6 +19,7 @@ _LOOKALIKES = str.maketrans(
     | dict(zip("₀₁₂₃₄₅₆₇₈₉", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
     | {chr(ord(letter) + 0xFEE0): letter for letter in string.ascii_lowercase}  # full-width
 )
+_BROADER = str.maketrans("ɑɐæɛɪɔʊʏœɾɹɫʋβɸχʁɦɕʑʂʐ", "aaaeiouyørrlvvfxɣhʃʒʃʒ", "ːˑˈˌˠ")
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 # CLTS and LingPy put this after a nasal vowel, to be aligned with other languages' nasals.
 _NASALITY = "∼"
@@ -78,3 +79,13 @@ def _vowel_sequence_name(plain: str) -> str:
     if len(names) < 2 or len(names) < len(parts):
         return ""
     return f"from {names[0].removesuffix(' vowel')} to {names[-1].removesuffix(' vowel')} diphthong"
+
+
+def broad(symbol: str) -> str:
+    """As a broad transcription has it. Aspiration, nasality and secondary articulation stay.
+
+    >>> broad("t̪"), broad("ɛː"), broad("ɾ"), broad("tʰ")
+    ('t', 'e', 'r', 'tʰ')
+    """
+    signs = unicodedata.normalize("NFD", symbol).translate(_BROADER)
+    return "".join(each for each in signs if unicodedata.category(each) != "Mn" or each == "\u0303")

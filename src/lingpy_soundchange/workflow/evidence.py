@@ -7,6 +7,7 @@ from ..data import Alignments, CognateSets, Tree, Wordlist
 from ..data.ragged import spans
 from ..errors import SoundChangeError
 from ..io.source import Source
+from ..reconstruction.compounds import cut_into_parts, trimmed
 from ..reconstruction.methods import Evidence
 from ..sounds.segments import is_unknown, morpheme_ranges
 
@@ -54,16 +55,26 @@ def gather(source: Source, sets: CognateSets, tree: Tree, loans: np.ndarray, see
     )
 
     theirs = source.expert_alignments if sets is source.cognates else None
+    expert = np.zeros(len(chosen), bool) if theirs is None else theirs.widths[original] > 0
     alignments = align_sets(wordlist, chosen, seed=seed)
-    expert = np.zeros(len(chosen), bool)
+    cut = cut_into_parts(chosen, alignments, wordlist.inventory, ~expert)
+    if len(parts := np.flatnonzero((cut.start != chosen.start) | (cut.stop != chosen.stop))):
+        text = "Compounds in the sets of their parts, of which each set takes its own"
+        notes.count(
+            text, wordlist.form_ids[chosen.form[parts[0]]], len(np.unique(chosen.form[parts]))
+        )
+        alignments, chosen = (
+            trimmed(alignments, cut.start - chosen.start, cut.stop - cut.start),
+            cut,
+        )
     if theirs is not None:
-        expert, words = theirs.widths[original] > 0, alignments.words
+        words = alignments.words
         columns = theirs.columns[spans(theirs.words.offsets[members], words.lengths)]
         columns = np.where(
             expert[chosen.set_index][words.row_of_value], columns, alignments.columns
         )
         alignments = Alignments.compact(chosen.offsets, words, columns)
-    return Evidence(chosen, leaf[members], alignments, expert, _unknown(wordlist, chosen))
+    return Evidence(chosen, leaf[members], alignments, _unknown(wordlist, chosen))
 
 
 def _unknown(wordlist: Wordlist, sets: CognateSets) -> list[tuple[int, int]]:

@@ -36,6 +36,9 @@ class Result(ABC):
     def describe(self) -> list[str]:
         """The lines of the summary that are particular to the command."""
 
+    def provenance(self) -> Mapping[str, object]:
+        return self.options
+
     def summary(self) -> str:
         return summary_of(self.source, self.describe())
 
@@ -51,4 +54,4 @@ class Result(ABC):
         return write_in_place(self._run(overwrite))
 
     def _run(self, overwrite: bool) -> Run:
-        return Run(self.source, self.tables(), self.command, self.options, overwrite)
+        return Run(self.source, self.tables(), self.command, self.provenance(), overwrite)

@@ -20,7 +20,7 @@ from .grids import Sheet
 from .identifiers import identifiers
 from .roles import LANGUAGE_FACTS, NAMES, columns_named, find_roles, require_chosen
 from .wide import lengthened
-from .words import Words, words_in
+from .words import SheetWords, words_in
 
 
 def write_as_cldf(
@@ -105,7 +105,7 @@ def _entries(table: RawTable, roles: Mapping[str, int], notes: Notes) -> RawTabl
     return table.take(kept)
 
 
-def _spellings(table: RawTable, words: Words, roles: Mapping[str, int]) -> list[str]:
+def _spellings(table: RawTable, words: SheetWords, roles: Mapping[str, int]) -> list[str]:
     at = table.position("FORM")
     at = roles.get("form") if at is None else at
     spellings = []
@@ -124,7 +124,11 @@ def _spellings(table: RawTable, words: Words, roles: Mapping[str, int]) -> list[
 
 
 def _carry(
-    table: RawTable, words: Words, roles: Mapping[str, int], named: list[list[str]], forms: Columns
+    table: RawTable,
+    words: SheetWords,
+    roles: Mapping[str, int],
+    named: list[list[str]],
+    forms: Columns,
 ) -> dict[int, str]:
     """Add to `forms` each column whose cells it does not have yet. Returns their new names."""
     taken, names = {name.upper() for name, _ in forms}, {}

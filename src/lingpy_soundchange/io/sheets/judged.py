@@ -10,7 +10,7 @@ from ...sounds.segments import morpheme_ranges
 from ..cognate_cells import judgements_in, listed_ids, name_morphemes
 from ..text import RawTable
 from .roles import PARTIAL, WHOLE, columns_named, key_of
-from .words import Words
+from .words import SheetWords
 
 Row = tuple[str, str, str, str, str]  # form, set, slice, alignment, doubt
 COLUMNS = (
@@ -23,7 +23,7 @@ COLUMNS = (
 
 
 def judged_rows(
-    table: RawTable, words: Words, roles: Mapping[str, int], is_chosen: bool, notes: Notes
+    table: RawTable, words: SheetWords, roles: Mapping[str, int], is_chosen: bool, notes: Notes
 ) -> tuple[int | None, list[Row]]:
     """Of several cognate columns, the one that the alignments fit counts, else the fullest."""
     candidates = [roles["cognates"]] if "cognates" in roles else []
@@ -73,7 +73,7 @@ def _aligned(rows: Sequence[Row]) -> int:
     return sum(len(own) - 1 for own in widths.values() if len(set(own)) == 1 and own[0])
 
 
-def _rows(table: RawTable, words: Words, column: int, notes: Notes) -> list[Row]:
+def _rows(table: RawTable, words: SheetWords, column: int, notes: Notes) -> list[Row]:
     cells, alignments = [row[column] for row in table.rows], table.optional("ALIGNMENT")
     partial = key_of(table.header[column]) in PARTIAL
     if not partial:

@@ -15,7 +15,7 @@ from .roles import NAMES, SPELLED, columns_named, key_of
 
 
 @dataclass(frozen=True)
-class Words:
+class SheetWords:
     """One entry per form. A cell may list several."""
 
     row: list[int]
@@ -29,7 +29,7 @@ class Words:
 
 def words_in(
     table: RawTable, roles: Mapping[str, int], chosen: Mapping[str, str], segmenter: Segmenter
-) -> Words:
+) -> SheetWords:
     """Each language is read from the first column that it fills: segments, IPA, or other forms."""
     columns = [roles[role] for role in ("segments", "form") if role in roles]
     if "form" not in chosen:
@@ -46,7 +46,7 @@ def words_in(
         refuse_long_texts(cells)
     spaced = {language for language, cells in cells_of.items() if is_spaced(cells)}
 
-    words, row_ids = Words([], [], [], [], [], [], []), _row_ids(table, notes)
+    words, row_ids = SheetWords([], [], [], [], [], [], []), _row_ids(table, notes)
     for number, (language, row) in enumerate(zip(languages, table.rows)):
         cell = row[column_of[language]] if language in column_of else ""
         texts = variants(cell, segmented=language in spaced) or [""]

@@ -1,0 +1,1 @@
+"""Sound laws as ordered rewrite rules: their notation, their application and their induction."""

@@ -1,0 +1,1 @@
+"""The method `regular`: patterns of correspondence, proto-phonemes, and ordered laws."""

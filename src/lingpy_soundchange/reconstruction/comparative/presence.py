@@ -1,0 +1,241 @@
+"""The evidence that the ancestor had a sound in a column: was it lost here, or added there?"""
+
+import numpy as np
+
+from ...data import Ragged
+from ...sounds import GAP, TONE, VOWEL
+from .columns import Features, nearest_marked, rate, sums_around, tally
+from .labels import Draft
+from .survey import Survey
+
+_EDGE_DEPTH = 5
+_TRAITS = (
+    "vowel",
+    "tone",
+    "stop",
+    "nasal",
+    "liquid",
+    "glide",
+    "glottal",
+    "high",
+    "low",
+    "central",
+    "long",
+)
+
+
+def _logit(chance: np.ndarray) -> np.ndarray:
+    return np.log((chance + 0.02) / (1.02 - chance)) / 3
+
+
+def _log_shares(pairs: np.ndarray) -> np.ndarray:
+    """From the counts of each of the five classes after another."""
+    counts = pairs.reshape(-1, 5) + 0.5
+    return np.log(counts / counts.sum(axis=1, keepdims=True)) / 3
+
+
+def shape_classes(survey: Survey) -> np.ndarray:
+    """Per sound: 0 for the edge of a word, then vowel, glide or glottal, sonorant, and the rest."""
+    traits = survey.phonetics.traits
+    classes = np.select(
+        [traits["vowel"], traits["glide"] | traits["glottal"], traits["nasal"] | traits["liquid"]],
+        [1, 2, 3],
+        4,
+    )
+    classes[GAP] = 0
+    return classes
+
+
+def column_features(survey: Survey) -> Features:
+    """Per column, whatever the draft."""
+    columns, sounded = survey.columns, survey.top != GAP
+    found = {
+        f"presence in {name}": 1 - (votes * ~sounded).sum(1) for name, votes in survey.views.items()
+    }
+    share = survey.share * sounded / survey.presence[:, None]
+    for name, costs in survey.parsimony.items():
+        margin = costs[:, 0] - costs[:, 1:].min(axis=1)
+        found[f"{name} saved"] = np.sign(margin) * np.log1p(np.abs(margin))
+    weight, pattern = columns.trees.weight[columns.member], survey.patterns.of_column
+    found |= {
+        "presence": _logit(survey.presence),
+        "languages with it": np.log(columns.total(weight * (columns.sound > 0))) / 2,
+        "languages without it": np.log1p(columns.total(weight * (columns.sound == 0))) / 2,
+        "in all languages": survey.presence > 0.999,
+        "agreement": (share**2).sum(1),
+        "presence in the pattern": 1 - survey.pattern_share[pattern, GAP],
+        "pattern size": np.log1p(survey.patterns.sizes[pattern]) / 3,
+    }
+    found |= {name: (survey.phonetics.traits[name][survey.top] * share).sum(1) for name in _TRAITS}
+    return found | _of_cells(survey)
+
+
+def _of_cells(survey: Survey) -> Features:
+    columns, size = survey.columns, len(survey.phonetics.inventory)
+    segment = (survey.phonetics.inventory.kinds != TONE)[survey.commonest][columns.column]
+    sounded, classes = columns.sound > 0, shape_classes(survey)
+    last, ahead = nearest_marked(sounded & segment, columns.member)
+    padded = np.append(columns.sound, GAP)
+    before, after = classes[padded[last]], classes[padded[ahead]]
+    sound = np.where(sounded, columns.sound, survey.commonest[columns.column])
+    vote = columns.vote[columns.member]
+    # The vote of the other words for a sound, and for none.
+    others = (survey.presence[columns.column] - vote * sounded).clip(0)
+    lacking = (1 - vote - others).clip(0)
+
+    place = columns.language.astype(np.int64) * 9 + np.minimum(before, 2) * 3 + np.minimum(after, 2)
+    by_class, by_sound = place * 5 + classes[sound], place * size + sound
+    trials = others**2
+    loss = rate(by_class, trials * ~sounded, trials, 0.15, 2)
+    loss_of_sound = rate(by_sound, trials * ~sounded, trials, loss, 1)
+    trials = (lacking + others) * sounded
+    gain = rate(by_class, lacking * sounded, trials, 0.2, 2)
+    gain_of_sound = rate(by_sound, lacking * sounded, trials, gain, 1)
+    # Whether the language allows such a sound here, and whether it allows the word without it.
+    left = (columns.language * 5 + before) * 5
+    pairs = np.bincount(
+        np.append(
+            (left + classes[sound])[sounded & segment],
+            ((columns.language * 5 + classes[sound]) * 5)[sounded & segment & (ahead < 0)],
+        ),
+        minlength=len(columns.leaves) * 25,
+    )
+    chances = _log_shares(pairs).ravel()
+    with_it = (
+        chances[left + classes[sound]]
+        + chances[(columns.language * 5 + classes[sound]) * 5 + after]
+    )
+    without = chances[left + after]
+    support = sums_around(others * ~sounded * segment, columns.cell_offsets)
+    run = np.add(*(side - np.append(side, 0)[end] for side, end in zip(support, (last, ahead))))
+
+    of_gaps = {
+        "initial": last < 0,
+        "final": ahead < 0,
+        "in a run": np.log1p(run.clip(0)),
+        "regular for the class": _logit(loss),
+        "regular for the sound": _logit(loss_of_sound),
+        "regular": loss_of_sound,
+        "the sound would fit": with_it,
+        "the word fits": without,
+    }
+    of_sounds = {
+        "initial": last < 0,
+        "final": ahead < 0,
+        "usually extra for the class": _logit(gain),
+        "usually extra": _logit(gain_of_sound),
+        "usually kept": _logit(1 - loss),
+        "the word would fit without": without,
+        "repeats its neighbour": (padded[last] == sound) | (padded[ahead] == sound),
+    }
+    found: Features = {}
+    for title, features, cells in (("gap", of_gaps, ~sounded), ("sound", of_sounds, sounded)):
+        weight = vote * cells
+        weight /= columns.total(weight)[columns.column] + 1e-9
+        found |= {
+            f"{title}: {name}": columns.total(weight * values) for name, values in features.items()
+        }
+    found["gap: irregular"] = columns.total(vote * ~sounded * np.log(loss_of_sound + 0.01))
+    found["vote without the regular gaps"] = survey.presence / (
+        survey.presence + columns.total(vote * ~sounded * (1 - loss_of_sound) ** 2)
+    )
+    at = columns.column[sounded]
+    for name, values in _of_words(survey, others[sounded] / (1.001 - vote[sounded])).items():
+        found[f"sound: {name}"] = np.bincount(at, weight[sounded] * values, len(columns))
+    return found
+
+
+def _of_words(survey: Survey, support: np.ndarray) -> Features:
+    """Per sound of the reflexes: the signs of an affix, a copy or another part of a compound."""
+    columns, words = survey.columns, survey.columns.alignments.words
+    owner, size = words.row_of_value, len(survey.phonetics.inventory)
+    morpheme = np.cumsum(
+        (np.diff(owner, prepend=-1) != 0) | (np.diff(columns.morpheme, prepend=0) != 0)
+    )
+    ones = np.ones(len(owner))
+    of_morpheme, length = tally(morpheme, support), tally(morpheme, ones)
+    before, after = sums_around(support, words.offsets)
+    first, final = sums_around(ones, words.offsets)
+    found = {
+        "in a compound": length < words.lengths[owner],
+        "outside its morpheme": np.log1p((before + after + support - of_morpheme).clip(0)),
+        "support of its morpheme": of_morpheme / length,
+        "support before": np.log1p(before.clip(0)),
+        "support after": np.log1p(after.clip(0)),
+        "unsupported before": np.log1p((first - before).clip(0)),
+        "unsupported after": np.log1p((final - after).clip(0)),
+        "repeated": _repeated(words),
+    }
+    language = columns.member_language[owner]
+    usual = tally(language * size + words.values, ones) / tally(language, ones)
+    for name, depth_of, step in (("prefix", first, -1), ("suffix", final, 1)):
+        history, common, extra = language.copy(), np.zeros(len(owner)), np.zeros(len(owner))
+        for depth in range(_EDGE_DEPTH):
+            at = np.flatnonzero(depth_of == depth)
+            keys = history[at + step] if depth else language[at]
+            history[at] = longer = np.unique(keys * size + words.values[at], return_inverse=True)[1]
+            alike, all_ = tally(longer, ones[at]) - 1, tally(keys, ones[at]) - 1
+            common[at] = np.log((alike + 5 * usual[at]) / (all_ + 5) / usual[at]) / 2
+            extra[at] = rate(longer, 1 - support[at], ones[at], 0, 2)
+        found |= {f"a common {name}": common, f"an unsupported {name}": extra}
+    return found
+
+
+def _repeated(words: Ragged) -> np.ndarray:
+    """The sounds of any stretch of two to six that stands twice in a row."""
+    sounds, owner = words.values, words.row_of_value
+    repeated = np.zeros(len(sounds), bool)
+    for period in range(2, min(7, len(sounds) // 2 + 1)):
+        equal = (sounds[period:] == sounds[:-period]) & (owner[period:] == owner[:-period])
+        runs = np.cumsum(np.append(0, equal))
+        starts = np.flatnonzero(runs[period:] - runs[:-period] == period)
+        repeated[(starts[:, None] + np.arange(2 * period)).ravel()] = True
+    return repeated
+
+
+def draft_features(draft: Draft) -> Features:
+    """Per column: how it sits among the columns that the draft keeps."""
+    survey, kept = draft.survey, draft.kept
+    columns, patterns, classes = survey.columns, survey.patterns, shape_classes(survey)
+    kinds = np.where(survey.phonetics.traits["vowel"], VOWEL, survey.phonetics.inventory.kinds)[
+        draft.best
+    ]
+    found = {
+        "draft": _logit(kept),
+        "draft of the pattern": rate(
+            patterns.of_column, kept * patterns.coverage, patterns.coverage, kept, 1
+        ),
+    }
+    vowels = sums_around(kept * (kinds == VOWEL), columns.offsets)
+    sounds = sums_around(kept * (kinds != TONE), columns.offsets)
+    adjacent = survey.neighbours(survey.presence > 0.1)
+    for at, side in enumerate(("before", "after")):
+        beside, near = classes[draft.neighbours[at]], adjacent[at]
+        found |= {
+            f"vowels {side}": np.log1p(vowels[at].clip(0)),
+            f"sounds {side}": np.log1p(sounds[at].clip(0)),
+            f"edge {side}": beside == 0,
+            f"vowel {side}": beside == 1,
+            f"same sound {side}": draft.neighbours[at] == draft.best,
+            f"draft {side}": np.append(kept, 0)[near],
+            f"presence {side}": np.append(survey.presence, 0)[near],
+            f"same class {side}": np.append(kinds, GAP)[near] == kinds,
+        }
+        partner = np.arange(len(columns.sound)) + near[columns.column] - columns.column
+        together = (columns.sound > 0) & (near[columns.column] >= 0)
+        together[together] = columns.sound[partner[together]] > 0
+        found[f"goes with the column {side}"] = (
+            columns.total(columns.vote[columns.member] * together) / survey.presence
+        )
+    syllables = vowels[0] + vowels[1]
+    usual = np.average(syllables + kept * (kinds == VOWEL), weights=patterns.coverage * kept)
+    found["longer than usual"] = np.tanh((syllables - usual) / 2)
+    before, after = (classes[side] for side in draft.neighbours)
+    own, weight = classes[draft.best], kept * patterns.coverage * (kinds != TONE)
+    pairs = np.bincount(before * 5 + own, weight, 25) + np.bincount(
+        own * 5, weight * (after == 0), 25
+    )
+    chances = _log_shares(pairs)
+    found["the proto-form fits with it"] = chances[before, own] + chances[own, after]
+    found["the proto-form fits without it"] = chances[before, after]
+    return found

@@ -1,0 +1,125 @@
+"""The trained scorers: whether the ancestor had a sound in a column, and which."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import expit, softmax
+
+from ...jit import chunks, parallel_map
+from ...learning.network import Network, Networks
+from ...sounds import GAP
+from .columns import Features, sums_around, tally
+from .labels import Draft, LabelEvidence
+from .presence import column_features, draft_features
+from .survey import Survey
+
+ROUNDS = 2
+_ROWS_AT_ONCE = 2_000
+_OWN_SAY = 0.2  # of a column against its pattern, so that a stray one is not forced into it
+_TONELESS = 0.25  # a vote for no tones at all that outweighs the others: tones arise more easily
+
+
+def stacked(shared: Features, each: Features) -> tuple[list[str], np.ndarray]:
+    """The names of the inputs, and their values in the shape (rows, candidates, inputs)."""
+    shape = next(iter(each.values())).shape
+    values = np.empty((len(each) + len(shared), *shape), np.float32)
+    for at, feature in enumerate([*each.values(), *(one[:, None] for one in shared.values())]):
+        values[at] = feature
+    return [*each, *shared], values.transpose(1, 2, 0)
+
+
+def chances_of(network: Network, shared: Features, each: Features) -> np.ndarray:
+    names, values = stacked(shared, each)
+    logits = network.taking(names)(values.reshape(-1, len(names)))
+    return softmax(logits.reshape(values.shape[:2]), axis=1)
+
+
+def labelled(draft: Draft, networks: Networks) -> Draft:
+    evidence = LabelEvidence(draft)
+
+    def label(span: tuple[int, int]) -> np.ndarray:
+        return chances_of(networks["label"], *evidence.features(np.arange(*span)))
+
+    first, *rest = chunks(len(draft.kept), _ROWS_AT_ONCE)  # the first fills the caches
+    return by_pattern(
+        Draft(draft.survey, draft.kept, np.vstack([label(first), *parallel_map(label, rest)]))
+    )
+
+
+def trimmed(draft: Draft, fixed: Features, networks: Networks, number: int) -> Draft:
+    """With new chances that the columns are inherited. `fixed` are the `column_features`."""
+    features = fixed | draft_features(draft)
+    inputs = np.column_stack([each.astype(np.float32) for each in features.values()])
+    kept = expit(networks[f"presence {number}"].taking(features)(inputs)[:, 0])
+    return Draft(draft.survey, kept, draft.chances)
+
+
+def drafted(survey: Survey, networks: Networks) -> Draft:
+    draft, fixed = labelled(Draft.by_vote(survey), networks), column_features(survey)
+    for number in range(ROUNDS):
+        draft = trimmed(draft, fixed, networks, number)
+    return draft
+
+
+def by_pattern(draft: Draft) -> Draft:
+    """The columns of a pattern take one decision together."""
+    survey, pattern = draft.survey, draft.survey.patterns.of_column
+    pooled = draft.counts(pattern)[pattern[:, None], survey.candidates]
+    pooled /= tally(pattern, draft.own.sum(axis=1))[:, None] + 1e-9
+    # What the pattern gives to sounds that are no candidates here, the column decides itself.
+    own = 1 - (1 - _OWN_SAY) * pooled.sum(axis=1, keepdims=True)
+    return Draft(survey, draft.kept, own * draft.chances + (1 - _OWN_SAY) * pooled)
+
+
+@dataclass(frozen=True, eq=False)
+class Guess:
+    """Per column: some states, the gap first, and the chance of each."""
+
+    states: np.ndarray
+    chances: np.ndarray
+
+    @classmethod
+    def of(cls, draft: Draft) -> "Guess":
+        """As many tones as syllables, or none if the languages without tones show the older
+        state."""
+        survey, kept = draft.survey, draft.kept.copy()
+        columns, traits = survey.columns, survey.phonetics.traits
+        states = np.pad(survey.candidates, ((0, 0), (1, 0)))
+        tone = traits["tone"][draft.best]
+        if tone.any():
+            tones = np.bincount(columns.language, traits["tone"][columns.sound])
+            tonal = tones > 0.2 * np.bincount(columns.member_language)
+            if columns.language_vote @ ~tonal > _TONELESS:
+                kept[tone] = 0
+            elif tones[tonal].sum() > 0.9 * tonal[columns.member_language].sum():
+                kept[tone] = _one_per_syllable(draft, tone)[tone]
+        return cls(states, np.column_stack([1 - kept, kept[:, None] * draft.chances]))
+
+    def decided(self, survey: Survey) -> np.ndarray:
+        """The likeliest state of each column. Every word keeps a vowel if it can, else a sound."""
+        rows, columns = np.arange(len(self.states)), survey.columns
+        best = self.chances[:, 1:].argmax(axis=1) + 1
+        sound, margin = self.states[rows, best], self.chances[rows, best] - 0.9 * self.chances[:, 0]
+        # An unsure label is no reason to leave out a sound that was surely there.
+        kept = (margin > 0) | (self.chances[:, 0] < 0.4)
+        vowel = survey.phonetics.traits["vowel"][sound] & (self.chances[:, 0] < 0.9)
+        for wanted in (vowel, np.ones(len(rows), bool)):
+            lacking = tally(columns.set_of, kept & wanted) == 0
+            ranked = np.lexsort((np.where(wanted, self.chances[:, 0], 2), columns.set_of))
+            surest = ranked[columns.offsets[:-1]]
+            kept[surest] |= lacking[surest] & wanted[surest]
+        return np.where(kept, sound, GAP)
+
+
+def _one_per_syllable(draft: Draft, tone: np.ndarray) -> np.ndarray:
+    """The chances of the columns, where of the tones after each kept vowel the likeliest stays."""
+    columns, kept = draft.survey.columns, draft.kept
+    vowel = draft.survey.phonetics.traits["vowel"][draft.best] & (kept > 0.5)
+    syllables = sums_around(vowel, columns.offsets)[0].round().astype(np.int64)
+    syllable = columns.set_of * 1024 + syllables
+    ranked = np.lexsort((-kept * tone, ~tone, syllable))
+    first = np.zeros(len(kept), bool)
+    first[ranked[np.diff(syllable[ranked], prepend=-1) != 0]] = True
+    return np.where(
+        first & (syllables > 0), np.where(kept > 0.1, kept.clip(0.7), kept), kept.clip(max=0.3)
+    )

@@ -1,1 +1,0 @@
-"""Reconstruction by regular sound change: whole words on the tree, with laws for each branch."""
