@@ -7,7 +7,16 @@ from pathlib import Path
 
 PAGE = Path(__file__).parent.parent / "docs" / "benchmarks.md"
 TOPICS = (
-    *("reconstruction", "ancestors", "austronesian", "change", "cognates", "alignment"),
+    *(
+        "reconstruction",
+        "laws",
+        "ancestors",
+        "prediction",
+        "austronesian",
+        "change",
+        "cognates",
+        "alignment",
+    ),
     *("flow", "loans", "interfaces", "symbols", "sheets", "files"),
 )
 

@@ -1,57 +1,66 @@
-"""Proto-forms where the expert's other forms are given, beside LingRex."""
+"""Proto-forms where some of the expert's forms are given as decisions."""
 
-import tempfile
+from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 import lingpy_soundchange as sc
-from lingpy_soundchange.evaluation.forms import score_forms
-from lingpy_soundchange.workflow.evaluate import plain_sounds, read_gold
+from lingpy_soundchange.reconstruction.comparative.analogy import spelled_out
+from lingpy_soundchange.reconstruction.comparative.constraints import Constraints, GivenForm
+from lingpy_soundchange.reconstruction.comparative.family import Settlement
+from lingpy_soundchange.reconstruction.methods import compare
+from lingpy_soundchange.sounds import Inventory
+from lingpy_soundchange.workflow.evaluate import read_gold
 
 from . import peers
-from .reconstruction import blind_models, by_tuning, families_of, reflexes, write_rows
+from .reconstruction import by_tuning, reflexes, toneless_error
 
-FOLDS = 10
-MOST_SETS = 1000  # as LingRex's SVM needs hours for more
+NAMES = """walworthpolynesian carvalhopurus girardprototakanan chacontukanoan yanglalo chuukic
+micronesian bizic burmish bai japanese korean turkic norse slavic""".split()
+DRAWS = 3
 
 
-def cross_validate(folder: Path, model: Path, scratch: Path) -> list[float]:
-    """Our NED, LingRex's, and their ratio."""
-    gold, words = read_gold(folder / "gold-Proto.tsv"), reflexes(folder)
-    keys = sorted(gold.keys() & {row[1] for row in words})
-    if len(keys) > MOST_SETS:
-        keys = sorted(np.random.default_rng(1).choice(keys, MOST_SETS, replace=False).tolist())
-        words = [row for row in words if row[1] in set(keys)]
-    ours, theirs = {}, {}
-    for fold in range(FOLDS):
-        hidden = set(keys[fold::FOLDS])
-        given = [(peers.GOLD, key, gold[key][0]) for key in keys if key not in hidden]
-        path = write_rows(scratch / "fold.tsv", [*words, *given])
-        options = {"tree": folder / "tree.nwk", "model": model, "nodes": "Proto"}
-        forms = sc.reconstruct(path, ancestors=f"{peers.GOLD}=Proto", **options).at("Proto")
-        ours |= {key: plain_sounds(forms[key].segments) for key in hidden & forms.keys()}
-        known = {key for _, key, _ in given}
-        training = [row for row in words if row[1] in known] + given
-        theirs |= peers.lingrex_svm(training, [row for row in words if row[1] in hidden])
-    scores = [score_forms(each, {key: gold[key] for key in keys}).ned for each in (ours, theirs)]
-    return [*scores, scores[0] / scores[1]]
+def ratios(folder: Path) -> list[float]:
+    gold = read_gold(folder / "gold-Proto.tsv")
+    plain = sc.reconstruct(folder, tree=folder / "tree.nwk")
+    extend = partial(Inventory.extended, symbols=[s for forms in gold.values() for s in forms[0]])
+    comparison = compare(
+        plain.source.wordlist, plain.evidence, plain.placed.tree, sc.load_model(), extend
+    )
+    [family], ids, inventory = comparison.families, plain.evidence.sets.ids, comparison.inventory
+    consensus = peers.consensus([row for row in reflexes(folder) if row[1] in gold])
+    set_of, keys = family.survey.columns.set_of, sorted(gold.keys() & set(ids))
+
+    def ratio(given: Iterable[str], withheld: Iterable[str] = ()) -> float:
+        forms = [
+            GivenForm(ids.index(key), family.root, tuple(map(inventory.index, gold[key][0])))
+            for key in given
+            if key in keys
+        ]
+        root = Settlement(family, Constraints(forms)).ancestors[family.root]
+        words = spelled_out(root.labels, np.arange(len(set_of)), set_of, root.extras)
+        rest = {key: gold[key] for key in gold.keys() - {*given, *withheld}}
+        ours = {ids[index]: inventory.spell(word) for index, word in words.items()}
+        return toneless_error(ours, rest) / toneless_error(consensus, rest)
+
+    draws = [np.random.default_rng(seed).permutation(keys).tolist() for seed in range(DRAWS)]
+    return [
+        ratio([]),
+        np.mean([ratio(each[:6]) - ratio([], each[:6]) for each in draws]),
+        np.mean([ratio(each[:20]) for each in draws]),
+        ratio([question.cognateset for question in plain.questions[:20]]),
+        np.mean([ratio(each[len(keys) // 10 :]) for each in draws]),
+    ]
 
 
 def run(data: Path) -> str:
-    with tempfile.TemporaryDirectory() as scratch:
-        models = blind_models(data, Path(scratch))
-        rows = {
-            name: cross_validate(data / "reconstruction" / name, models[family], Path(scratch))
-            for name, family in families_of(data).items()
-        }
-    return section(rows)
+    rows = {name: ratios(data / "reconstruction" / name) for name in NAMES}
+    header = ["None", "Change by 6 at random", "20 at random", "First 20 questions", "Nine tenths"]
+    return f"""## Proto-forms with decisions
 
+Toneless NED of the other sets, over that of LingPy's consensus, when some of the expert's forms are
+given. Random choices are drawn {DRAWS} times. A question for which the expert has no form stays open.
 
-def section(rows: dict[str, list[float]]) -> str:
-    return f"""## Proto-forms with a given ancestor
-
-NED, tones included, in {FOLDS}-fold cross-validation on at most {MOST_SETS:,} sets: nine tenths of the expert's
-forms are given. Both methods get the same folds.
-
-{by_tuning(["`--ancestor`", "LingRex SVM", "Ratio"], rows, "Mean", lambda rows: rows.mean(axis=0))}"""
+{by_tuning(header, rows, "Mean", lambda rows: rows.mean(axis=0))}"""

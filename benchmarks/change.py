@@ -27,7 +27,6 @@ from lingpy_soundchange.workflow.evaluate import plain_sounds, read_gold
 from lingpy_soundchange.workflow.train import attested_samples, expert_samples
 from tests.known_answers.directions import TEXTBOOK_CHANGES, wrong_directions
 from training.change import WITHOUT, read_sources
-from training.families import TUNED
 
 from .harness import table
 from .reconstruction import expert_families, families_of
@@ -36,6 +35,10 @@ SHIPPED = shipped_path("change")
 SHORT = Recipe(rounds=1, steps=800)
 NETWORK_ALONE = np.eye(len(EXPECTED))[0]
 UNSEEN = ("θ", "ɣ", "ʂ", "ɬ", "q", "ɸ", "ʒ", "ɓ", "tsʰ", "ɲ", "y", "ɨ", "ɔ", "æ", "oː", "ĩ")
+
+# The benchmarks on which the costs of weighted parsimony were chosen.
+TUNED = """walworthpolynesian carvalhopurus girardprototakanan chacontukanoan davletshinaztecan
+meloniromance yanglalo""".split()
 
 
 def instead(**parts: object) -> AbstractContextManager:

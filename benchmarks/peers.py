@@ -1,9 +1,11 @@
-"""LingPy's and LingRex's reconstructions. As a script: the consensus of the sets in a TSV file."""
+"""LingPy's and LingRex's reconstructions.
+
+As a script: the consensus of the sets in a TSV file, or with `predict` its gaps.
+"""
 
 import logging
 import sys
 from collections.abc import Sequence
-from functools import partial
 
 Row = tuple[str, str, list[str]]  # language, cognate set, segments
 GOLD = "Gold"
@@ -45,33 +47,29 @@ def consensus(rows: Sequence[Row]) -> dict[str, list[str]]:
     return forms
 
 
-def lingrex_svm(training: Sequence[Row], test: Sequence[Row]) -> dict[str, list[str]]:
-    """A linear SVM on trimmed alignments with prosody and word edges (List, Forkel & Hill 2022)."""
-    from lingrex.reconstruct import PatternReconstructor, transform_alignment
-    from scipy.sparse import csr_matrix
-    from sklearn.svm import SVC
-
-    class SparseSVC(SVC):
-        def fit(self, inputs, labels):
-            return super().fit(csr_matrix(inputs, dtype=float), labels)
-
-        def predict(self, inputs):
-            return super().predict(csr_matrix(inputs, dtype=float))
+def lingrex_predictions(rows: Sequence[Row]) -> int:
+    """All gaps, by correspondence patterns (List 2019). Returns the number of words."""
+    from lingpy import Alignments
+    from lingrex.copar import CoPaR
+    from lingrex.util import add_structure
 
     logging.getLogger("lingpy").setLevel(logging.ERROR)
-    model = PatternReconstructor(_wordlist(readable(training)), GOLD, ref="cogid", fuzzy=False)
-    coding = partial(transform_alignment, position=False, prosody=True, startend=True)
-    model.fit(clf=SparseSVC(kernel="linear"), onehot=True, func=coding)
-    forms = {}
-    for key, members in by_set(readable(test)).items():
-        first = {language: tokens for language, _, tokens in members[::-1]}
-        languages = [language for language in model.languages if language in first]
-        forms[key] = model.predict([first[language] for language in languages], languages)
-    return forms
+    aligned = Alignments(_wordlist(readable(rows)), ref="cogid", transcription="form")
+    aligned.align()
+    add_structure(aligned, model="cv", structure="structure")
+    patterns = CoPaR(aligned, ref="cogid", structure="structure", minrefs=2, transcription="form")
+    patterns.get_sites()
+    patterns.cluster_sites()
+    patterns.sites_to_pattern()
+    return sum(map(len, patterns.predict_words(minrefs=2)[0].values()))
 
 
 if __name__ == "__main__":
     with open(sys.argv[1], encoding="utf-8") as lines:  # noqa: PTH123
         cells = [line.rstrip("\n").split("\t") for line in lines][1:]
-    for key, form in consensus([(c[1], c[2], c[3].split()) for c in cells]).items():
-        print("FORM", key, " ".join(form), sep="\t")
+    words = [(c[1], c[2], c[3].split()) for c in cells]
+    if sys.argv[2:] == ["predict"]:
+        print(lingrex_predictions(words))
+    else:
+        for key, form in consensus(words).items():
+            print("FORM", key, " ".join(form), sep="\t")

@@ -3,13 +3,16 @@
 import csv
 import tempfile
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
+import newick
 import numpy as np
+from scipy.special import expit
 
 import lingpy_soundchange as sc
 from lingpy_soundchange.change.storage import model_bytes
-from lingpy_soundchange.evaluation.forms import closest, score_forms
+from lingpy_soundchange.evaluation.forms import score_forms
 from lingpy_soundchange.io.source import open_source
 from lingpy_soundchange.io.text import read_delimited
 from lingpy_soundchange.reconstruction.change_training import directed
@@ -18,13 +21,14 @@ from lingpy_soundchange.workflow.evaluate import plain_sounds, read_gold
 from lingpy_soundchange.workflow.train import expert_samples
 from tests.known_answers.families import simulate_words
 from tests.known_answers.laws import law_scores
+from training import confidence
 from training.change import WITHOUT
-from training.families import TUNED
 
 from . import peers
 from .derive import read_rows
 from .harness import table
 
+SET_ASIDE = ("keresan", "japanese", "davletshinaztecan", "carvalhopurus")
 _TONE_SIGNS = set("⁰¹²³⁴⁵⁶⁷⁸⁹0123456789˥˦˧˨˩")
 
 
@@ -77,8 +81,8 @@ def toneless_error(predicted: dict, gold: dict) -> float:
 def by_tuning(header: Sequence[str], rows: dict[str, list], last: str, summary) -> str:
     """A table of the benchmarks that no choice rested on, and one of the others."""
     parts = []
-    for title, tuned in (("New benchmarks", False), ("Tuned on", True)):
-        part = {name: row for name, row in rows.items() if (name in TUNED) == tuned}
+    for title, aside in (("Set aside", True), ("Seen in development", False)):
+        part = {name: row for name, row in rows.items() if (name in SET_ASIDE) == aside}
         lines = [[f"`{name}`", *row] for name, row in part.items()]
         total = summary(np.array(list(part.values()))).tolist()
         parts.append(table([title, *header], [*lines, [last, *total]]))
@@ -96,36 +100,75 @@ def reflexes(folder: Path) -> list[peers.Row]:
     return rows
 
 
-def calibration(forms: dict, gold: dict) -> list[float]:
-    """NED of the more and the less confident half; mean segment confidence and accuracy."""
-    words, segments = [], []
-    for key in filter(forms.__contains__, gold):
-        distance, pairs = closest(plain_sounds(forms[key].segments), gold[key])
-        words.append((-forms[key].confidence, key, distance))
-        segments += zip(forms[key].segment_confidence, [a == b for a, b in pairs if a != "-"])
-    halves = np.array_split([distance for _, _, distance in sorted(words)], 2)
-    return [float(each) for each in (*map(np.mean, halves), *np.mean(segments, axis=0))]
+def calibration(data: Path) -> str:
+    """Each family by a curve that was fitted to the others."""
+    families = families_of(data)
+    runs = {name: list(confidence.examples(data / "reconstruction" / name)) for name in families}
+    cases = []
+    for name, family in families.items():
+        curve = confidence.fit(
+            [run for other in runs if families[other] != family for run in runs[other]]
+        )
+        features, right = runs[name][0]
+        sounded = ~features["gap"]
+        chances = expit(curve(np.column_stack(list(features.values())))[:, 0])
+        cases.append(
+            np.array([chances[sounded], right[sounded], np.full(sounded.sum(), 1 / sounded.sum())])
+        )
+    chance, right, weight = np.hstack(cases)
+    bins = (chance * 5).astype(int).clip(max=4)
+    rows = [
+        [
+            f"{at / 5:.1f}–{(at + 1) / 5:.1f}",
+            *(np.average(each[bins == at], weights=weight[bins == at]) for each in (chance, right)),
+        ]
+        for at in np.unique(bins)
+    ]
+    gaps = np.abs([each[0].mean() - each[1].mean() for each in cases])
+    return f"""{table(["Confidence", "Its mean", "Share of sounds right"], rows)}
+
+A benchmark's mean confidence is {gaps.mean():.2f} from its accuracy on average, and {gaps.max():.2f} at most."""
 
 
-def unsupervised(data: Path, models: dict[str, Path]) -> str:
-    errors, confidence = {}, {}
+def shuffled(tree: Path, path: Path) -> Path | None:
+    """None for a tree without subgroups."""
+    root = newick.read(tree)[0]
+    leaves = root.get_leaves()
+    for leaf, name in zip(leaves, np.random.default_rng(1).permutation(root.get_leaf_names())):
+        leaf.name = str(name)
+    newick.write(root, path)
+    return path if len(leaves) > max(len(root.descendants), 3) else None
+
+
+def unsupervised(data: Path, models: dict[str, Path], scratch: Path) -> str:
+    errors, prefers, moved = {}, [], []
     for name, family in families_of(data).items():
         folder = data / "reconstruction" / name
         gold, source = read_gold(folder / "gold-Proto.tsv"), open_source(folder)
-        options = {"tree": folder / "tree.nwk", "model": models[family], "nodes": "Proto"}
-        found = [sc.reconstruct(source, method=method, **options).at("Proto") for method in METHODS]
-        forms = [{key: form.segments for key, form in each.items()} for each in found]
+        run = partial(sc.reconstruct, source, tree=folder / "tree.nwk", model=models[family])
+        results = [run(method=method) for method in METHODS]
+        forms = [{key: form.segments for key, form in each.at().items()} for each in results]
         forms.append(peers.consensus([row for row in reflexes(folder) if row[1] in gold]))
-        errors[name] = [toneless_error(each, gold) for each in forms]
-        confidence[name] = calibration(found[0], gold)
-    header = [*(f"`{method}`" for method in METHODS), "LingPy consensus"]
-    measures = ["NED, surer half", "NED, other half", "Segment confidence", "Accuracy"]
-    ratio = "Mean ratio to the consensus"
-    return f"""{by_tuning(header, errors, ratio, lambda rows: (rows / rows[:, -1:]).mean(axis=0))}
+        ours, theirs = (
+            1 - score_forms({k: plain_sounds(f) for k, f in forms[at].items()}, gold).b_cubed_f
+            for at in (0, -1)
+        )
+        errors[name] = [*(toneless_error(each, gold) for each in forms), ours / theirs]
+        if tree := shuffled(folder / "tree.nwk", scratch / "shuffled.nwk"):
+            prefers.append(results[0].fit < run(tree=tree).fit)
+        moved.append(
+            np.mean([form.segments != forms[0][key] for key, form in run(seed=2).at().items()])
+        )
+    header = [*(f"`{method}`" for method in METHODS), "LingPy consensus", "B-Cubed error, ratio"]
 
-Confidence of the method `regular`, tones included:
+    def ratios(rows: np.ndarray) -> np.ndarray:
+        return np.append((rows[:, :-1] / rows[:, -2:-1]).mean(axis=0), rows[:, -1].mean())
 
-{by_tuning(measures, confidence, "Mean", lambda rows: rows.mean(axis=0))}"""
+    return f"""{by_tuning(header, errors, "Mean ratio to the consensus", ratios)}
+
+Over all {len(errors)}, the ratio of `regular` is {ratios(np.array(list(errors.values())))[0]:.3f}. `fit` prefers Glottolog's tree to
+shuffled leaves in {sum(prefers)} of the {len(prefers)} benchmarks that have subgroups. Another seed changes {np.mean(moved):.1%}
+of the root forms."""
 
 
 def simulated_laws() -> str:
@@ -139,15 +182,21 @@ def simulated_laws() -> str:
 
 def run(data: Path) -> str:
     with tempfile.TemporaryDirectory() as folder:
-        scores = unsupervised(data, blind_models(data, Path(folder)))
+        scores = unsupervised(data, blind_models(data, Path(folder)), Path(folder))
     return f"""## Proto-forms
 
-NED at the root, without tones. The constants of `regular` and its confidence scale were chosen on
-{len(TUNED)} benchmarks, so only the new ones show what to expect of your own data. For each, the model's
-direction of change is fitted without the proto-forms of its family. Where the gold is an attested
-language, it stands close to the ancestor and need not be it.
+NED at the root, without tones; the last column has the B-Cubed error of `regular`, tones included,
+over that of the consensus. No weight of `regular` that chooses a form has seen an expert's
+proto-form, and its simulations start from other families. The aligner and the sound-change network
+have seen attested words of most of them. Four families were set aside before the method was designed;
+the scores on the others guided its design. For parsimony, the direction of change is fitted without
+the scored family. An attested gold language stands close to the ancestor and need not be it.
 
 {scores}
+
+Confidence of the sounds at the root, each family by a curve fitted to the others:
+
+{calibration(data)}
 
 Sound laws with ten or more examples, in twenty simulated families that served for no tuning. Sister
 branches share no change there, and none undoes its parent's. A law is right if its branch, source and target are:

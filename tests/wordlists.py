@@ -1,9 +1,12 @@
 """Small wordlists for the tests of alignment, cognate detection and the LingPy plugin."""
 
 import json
+import runpy
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pylodata
@@ -40,6 +43,13 @@ def write_tsv(path, header, rows):
     lines = [header, *rows]
     path.write_text("".join("\t".join(map(str, line)) + "\n" for line in lines), encoding="utf-8")
     return path
+
+
+@cache
+def judge_module(data):
+    if not (script := data.parent / "judge").exists():
+        pytest.skip(f"there is no {script}")
+    return SimpleNamespace(**runpy.run_path(str(script)))
 
 
 def judge(data, *arguments):

@@ -10,7 +10,7 @@ from lingpy_soundchange.learning.weights import shipped_path
 from . import aligner, change, cognates, comparative, confidence, contacts
 
 PACKAGE = Path(lingpy_soundchange.__file__).parent
-# Each with the file that it gives. The change model needs the aligner, and confidence needs both.
+# Each with the file that it gives. A part may need the ones before it.
 PARTS = {
     "aligner": (aligner.rebuild, shipped_path("aligner")),
     "cognates": (cognates.rebuild, shipped_path("cognates")),

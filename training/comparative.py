@@ -46,10 +46,10 @@ from lingpy_soundchange.sounds.lookup import look_up
 from .families import credit, language_families
 from .histories import Handbook, joined, phonemic, simulate
 
-LEXICONS = """baf2 birchallchapacuran bowernpny chaconcolumbian crossandean gravinachadic
+LEXICONS = """birchallchapacuran bowernpny chaconcolumbian crossandean gravinachadic
 hsiuhmongmien leeainu mixtecansubgrouping northperulex oskolskayatungusic ratcliffearabic
 sidwellbahnaric sidwellvietic starostinhmongmien wichmannmixezoquean""".split()
-SIMULATIONS, _ROWS = 600, 300
+SIMULATIONS, _ROWS = 650, 300
 _MEMBERS = 3  # networks whose mean is taken, as each errs on other labels
 Word = list[str]
 

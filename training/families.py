@@ -6,16 +6,6 @@ from pathlib import Path
 from lingpy_soundchange.data import Wordlist
 from lingpy_soundchange.io.text import read_delimited
 
-# The benchmarks of reconstruction on which its constants were chosen. The others stay unseen.
-TUNED = (
-    "walworthpolynesian",
-    "carvalhopurus",
-    "girardprototakanan",
-    "chacontukanoan",
-    "davletshinaztecan",
-    "meloniromance",
-    "yanglalo",
-)
 _NO_FAMILY = ("Bookkeeping", "Unattested", "Unclassifiable")
 
 

@@ -123,10 +123,10 @@ def test_nodes_project_and_mark_forms_above_the_common_ancestor(tmp_path, method
 
 @pytest.mark.parametrize("method", METHODS)
 def test_a_given_ancestor_keeps_its_forms(tmp_path, method):
-    words = {"one": ["t a", "t a", "t a", "t a", "d o m"], "two": ["l u a"] * 4}
+    words = {"one": ["t a", "t a", "t a", "t a", "d o m"], "two": ["l u s u"] * 4}
     result = reconstructed(tmp_path, words, TREE, method=method, ancestors="E=CD")
     assert str(result.at("CD")["one"]) == "*dom"
-    assert str(result.at("CD")["two"]) == "*lua"
+    assert str(result.at("CD")["two"]) == "*lusu"
 
 
 @pytest.mark.parametrize(

@@ -3,28 +3,12 @@ import pytest
 from helpers import TREE, WORDS, forms_of, is_valid, rows, write, write_cldf
 from known_answers.families import simulate_words
 from known_answers.laws import law_scores
+from made_up import ROOTS, family, share_right
 
 import lingpy_soundchange as sc
 from lingpy_soundchange.evaluation.forms import closest
 from lingpy_soundchange.io.newick_text import to_newick
-from lingpy_soundchange.simulation.phonology import Phonology, SimulatedLaw, apply_laws
-
-PHONOLOGY = Phonology(tuple("ktmnpʔsl"), tuple("aiueo"), onset_rate=0.9, coda_rate=0)
-ROOTS = [PHONOLOGY.random_word(np.random.default_rng(seed)) for seed in range(150)]
-
-
-def family(folder, laws, tree, roots=ROOTS, edit=lambda forms: forms, **options):
-    words = {
-        f"w{n}": [" ".join(apply_laws(each, root)) for each in laws.values()]
-        for n, root in enumerate(roots)
-    }
-    dataset = write_cldf(folder, edit(forms_of(words, laws)))
-    return sc.reconstruct(dataset, tree=write(folder / "tree", tree), **options)
-
-
-def share_right(result, roots=ROOTS):
-    forms = result.at()
-    return np.mean([forms[f"w{n}"].segments == root for n, root in enumerate(roots)])
+from lingpy_soundchange.simulation.phonology import SimulatedLaw
 
 
 def test_laws_and_forms_of_a_small_family(tmp_path):

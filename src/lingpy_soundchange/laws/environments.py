@@ -12,8 +12,8 @@ from .classes import EDGE, SoundClasses
 from .notation import Item, Items, class_item
 
 # A slot is the sound that is reached from the changing one after passing these classes.
-_CONSONANT, _VOWEL, _NO_VOWEL, _NO_TONE, _RHYME = range(5)
-_PASSED = ("consonant", "vowel", "consonant", "segment", "rhyme")
+_CONSONANT, _VOWEL, _NO_VOWEL, _NO_TONE, _NUCLEUS = range(5)
+_PASSED = ("consonant", "vowel", "consonant", "{vowel consonant}", "{vowel glide}")
 NEXT = 0
 _SLOTS: tuple[tuple[tuple[int, ...], float], ...] = (
     ((), 0.0),
@@ -23,7 +23,7 @@ _SLOTS: tuple[tuple[tuple[int, ...], float], ...] = (
     ((_VOWEL, _NO_VOWEL), 0.9),
     ((_NO_VOWEL, _VOWEL, _NO_VOWEL), 0.9),
     ((_NO_TONE,), 0.6),  # the tone of the syllable
-    ((_RHYME,), 0.3),  # seen from a tone: the onset
+    ((_NO_VOWEL, _VOWEL, _NUCLEUS), 0.3),  # seen from a tone: the onset
 )
 SLOTS = len(_SLOTS)
 _PATHS = np.array([[*path, *[-1] * (4 - len(path))] for path, _ in _SLOTS])
@@ -51,7 +51,7 @@ class Environments:
                 vowel,
                 writable & ~vowel,
                 writable & ~tone,
-                members(["sonorant"]) | vowel,
+                members(["glide"]) | vowel,
             ]
         )
 
@@ -91,15 +91,15 @@ class Environments:
 
     @cached_property
     def prices(self) -> tuple:
-        """As `_best_environment` takes them. After the classes come the single sounds."""
+        """The members of the classes; the cost of each class, then each sound, and of each slot;
+        and per slot, which of them the NEXT sound may be held to as well."""
         _, members, costs = self.named
         alone = np.where(self.classes.writable, _CONDITION + _ONE_SOUND, np.inf)
         alone[EDGE] = _CONDITION
-        return (
-            members,
-            np.append(costs, alone).astype(np.float32),
-            np.array([cost for _, cost in _SLOTS], np.float32),
-        )
+        passed = self._passed[_PATHS[:, 0]]
+        suits = np.hstack([~passed @ members == 0, passed]) | (_PATHS[:, :1] < _NO_VOWEL)
+        of_slots = np.array([cost for _, cost in _SLOTS], np.float32)
+        return members, np.append(costs, alone).astype(np.float32), of_slots, suits
 
     def around(self, words: Ragged, tonal: bool) -> np.ndarray:
         """Shape (junctions, 2 * SLOTS): the sound in each slot, or -1."""
@@ -227,7 +227,7 @@ def _best_environment(
     Conditions are added one by one, and each is then chosen again in the light of the others. The
     first is chosen twice: as the gains are, and with losses played down, for a second to remove.
     """
-    (junctions, gains), (members, costs, slot_costs) = sites, prices
+    (junctions, gains), (members, costs, slot_costs, suits) = sites, prices
     (by_sound, scores, sounds, within), best, trial = scratch, found[0], found[1]
     classes, highest, harm = members.shape[1], 0.0, 0.0
     for site in range(len(gains)):
@@ -236,7 +236,7 @@ def _best_environment(
         best[slot] = -1
     # The more the cases are mixed, the more some condition gains by chance alone.
     doubt = max(1.0, _CHANCE * np.sqrt(max(min(harm, highest + harm), 0)))
-    for attempt in range(2 * (harm > _CONDITION)):
+    for attempt in range((harm > _CONDITION) + (harm > max(_CONDITION, highest))):
         for slot in range(2 * SLOTS):
             trial[slot] = -1
         oldest = second = -1
@@ -257,8 +257,11 @@ def _best_environment(
             chosen = chosen_class = -1
             for slot in range(2 * SLOTS):
                 side, free = slot - slot % SLOTS, trial[slot] < 0
-                for other in range(side + 1, side + SLOTS * (slot > side)):
-                    free = free and trial[other] < 0
+                further = NEXT
+                for other in range(1, SLOTS):
+                    further = other if trial[side + other] >= 0 else further
+                if slot > side:
+                    free = not further and (trial[side] < 0 or suits[slot - side, trial[side]])
                 for index in range(classes):
                     scores[index] = 0
                 for sound in sounds:
@@ -267,17 +270,17 @@ def _best_environment(
                         for index in range(classes):
                             scores[index] += summed * members[sound, index]
                         score = summed - doubt * (costs[classes + sound] + slot_costs[slot - side])
-                        if score > top + 1e-3:
+                        if score > top + 1e-3 and suits[further, classes + sound]:
                             top, chosen, chosen_class = score, slot, classes + sound
                 for index in range(classes * free):
                     score = scores[index] - doubt * (costs[index] + slot_costs[slot - side])
-                    if score > top + 1e-3:
+                    if score > top + 1e-3 and suits[further, index]:
                         top, chosen, chosen_class = score, slot, index
             if chosen >= 0:
                 trial[chosen] = chosen_class
                 oldest = oldest if step else chosen
                 second = chosen if step == 1 else second
-            if (step or not attempt) and top - paid > highest + 1e-3:
+            if (step or not attempt) and top - paid > max(highest, 0) + 1e-3:
                 highest = top - paid
                 for slot in range(2 * SLOTS):
                     best[slot] = trial[slot]

@@ -32,7 +32,8 @@ _MOST_WORDS = 1_200  # that laws are sought in
 _AT_ONCE, _KEPT = 0.12, 0.5  # shares of the best law's worth, and of a law's expected worth
 # In sounds put right.
 _LAW, _FURTHER_SOUND, _MEMBER, _TRIFLE = 1.4, 0.5, 0.6, 5.0
-_CHANGES_PER_SOUND = 16
+_RARITY, _OF_A_CLASS = 0.9, 0.2  # the latter: a share at which even one case may join a class
+_CHANGES_PER_SOUND = 12
 _ITEMS = 14
 Change = tuple[int, int, int, int]  # two older and two newer sounds; 0 for none
 
@@ -105,11 +106,14 @@ class _Search:
         self.prices: dict[int, float] = {}  # of the rules that are not given
 
     def run(self, rounds: int) -> None:
-        start = self.branch.start
+        start, pending = self.branch.start, False
         for number in range(rounds):
             count, last = len(self.order), start.after(self.cascade, self.order)
             # A long cascade has hidden environments that only an earlier stage shows.
-            positions = {count, count * ((number - 1) % 3) // 3 if count > _SHORT else count}
+            positions = {
+                count,
+                count * ((number - 1) % 3) // 3 if count > _SHORT or pending else count,
+            }
             proposals: list[_Proposal] = []
             for position in positions:
                 stage = (
@@ -212,7 +216,10 @@ def _differences(finder: LawFinder, stage: LawStage, last: LawStage) -> np.ndarr
     changes = keys[:, None] // size ** np.arange(3, -1, -1) % size
     occurs = np.bincount(stage.derivation.words.values, minlength=size)[changes[:, 0]]
     plain = (changes[:, 0] > 0) & ~changes[:, 1::2].any(axis=1)
-    keep = counts >= np.where(plain, np.where(occurs < 12, 1, 2), 3)
+    occurs[changes[:, 0] == 0] = len(old)
+    # The rarer a change is among its chances, the more its environment will have to say.
+    keep = counts >= np.where(changes[:, 1], 3, 1.5 + _RARITY * np.log(occurs / counts))
+    keep |= plain & (counts >= _OF_A_CLASS * occurs)
     keep &= (finder.classes.writable[changes] | (changes == 0)).all(axis=1)
     changes = changes[keep][np.lexsort((-counts[keep], changes[keep, 0]))]
     return changes[

@@ -142,6 +142,12 @@ def _items(text: str, classes: SoundClasses) -> Iterator[Item]:
 def _sounds(tokens: list[str], classes: SoundClasses) -> Item:
     """Takes one sound, the edge or a class from the end of `tokens`."""
     words = [tokens.pop()]
+    if words[0] == "not" and tokens and tokens[-1] != "not":
+        other, members = _sounds(tokens, classes), classes.writable.copy()
+        members[EDGE], members[list(other.sounds)] = True, False
+        if not members.any():
+            raise SoundChangeError("nothing is left after not")
+        return class_item(members, f"not {other.spell(classes.inventory.symbols, True)}")
     if words[0] == "#":
         return Item((EDGE,))
     if words[0] in "{}*_" or words[0] == NOTHING:

@@ -13,7 +13,7 @@ from .comparative.method import Analysis
 from .comparative.patterns import one_hot
 
 MOST_QUESTIONS = 200  # that are ranked one by one
-_LEFT_OPEN = 0.45  # of a doubt, after one answer that bears on it
+_LEFT_OPEN = 0.3  # of a doubt, after one answer that bears on it
 
 
 class Question(NamedTuple):
@@ -54,9 +54,8 @@ def _of_family(settlement: Settlement, sets: CognateSets) -> Iterator[Question]:
         open_ *= _LEFT_OPEN ** np.minimum(in_set[taught].sum(axis=0), 3)
     # A long word touches more, but one that is longer than usual is mostly affixes.
     lengths = np.bincount(columns.set_of, labels > 0)
-    worth = (
-        np.minimum(1, np.average(lengths, weights=coverage[columns.offsets[:-1]]) / lengths) ** 0.7
-    )
+    covered = coverage[columns.offsets[:-1]]
+    worth = covered**2 * np.minimum(1, np.average(lengths, weights=covered) / lengths) ** 0.7
     asked = np.bincount(columns.set_of, ~ancestor.fixed) == 0
     pattern_doubt, sizes = (
         np.bincount(pattern, doubt),

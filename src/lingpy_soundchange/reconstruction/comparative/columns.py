@@ -16,7 +16,7 @@ def tally(keys: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """Per item: the weight of all that have its key."""
     if keys.max(initial=0) > 8 * len(keys) + 100_000:
         keys = np.unique(keys, return_inverse=True)[1]
-    return np.bincount(keys, weights)[keys]
+    return np.bincount(keys, weights).astype(np.result_type(weights, np.float32))[keys]
 
 
 def rate(
@@ -28,7 +28,7 @@ def rate(
 
 def nearest_marked(marked: np.ndarray, group: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Per place: the last marked one before it in its group, and the next one; -1 for none."""
-    places, count = np.arange(len(marked)), len(marked)
+    places, count = np.arange(len(marked), dtype=np.int32), len(marked)
     last = np.append(-1, np.maximum.accumulate(np.where(marked, places, -1)))[:-1]
     ahead = np.append(np.minimum.accumulate(np.where(marked, places, count)[::-1])[-2::-1], count)
     padded, ahead = np.append(group, -1), ahead[:count]

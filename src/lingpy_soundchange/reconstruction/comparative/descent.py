@@ -43,6 +43,14 @@ class InnerNodes:
         ), group
 
     @cached_property
+    def _main(self) -> dict[int, int]:
+        """By sound of the root: its largest group, if that recurs."""
+        (pins, group), coverage = self._groups, self.survey.patterns.coverage
+        sizes = np.bincount(group, coverage)
+        order = np.argsort(sizes, kind="stable").tolist()
+        return {int(pins[each, 0]): each for each in order if pins[each, 0] and sizes[each] >= 2}
+
+    @cached_property
     def regular(self) -> np.ndarray:
         """Shape (groups, nodes from the root on): the regular state."""
         survey, (pins, group), root = self.survey, self._groups, next(iter(self.pinned))
@@ -61,15 +69,16 @@ class InnerNodes:
         )
         parent = (tree.parent[root : tree.end[root]] - root).astype(np.int32)
         states = np.empty((len(pins), len(parent)), np.int32)
-        _regular_histories(
-            parent,
-            seen,
-            (np.array(list(self.pinned)) - root, pins),
-            options,
-            survey.directed_costs,
-            states,
-        )
+        pinned, costs = (np.array(list(self.pinned)) - root, pins), survey.directed_costs
+        becomes = np.full((size, len(parent)), FREE, np.int32)
+        _regular_histories(parent, seen, pinned, options, costs, becomes, states)
+        # Where a language has a law already, a second source for the same reflex costs nothing.
+        is_leaf, first = tree.is_leaf[root : tree.end[root]], states.copy()
+        for label, main in self._main.items():
+            becomes[label] = np.where(is_leaf & (first[main, parent] == label), first[main], FREE)
+        _regular_histories(parent, seen, pinned, options, costs, becomes, states)
         owner = np.repeat(np.arange(len(pins)), np.diff(counts.indptr))
+        states[owner, leaf] = first[owner, leaf]
         attested = np.zeros(states.shape, bool)
         sure = (counts.data >= 1.5) & (states[owner, leaf] == seen[2])
         attested[owner[sure], leaf[sure]] = True
@@ -82,14 +91,13 @@ class InnerNodes:
         """Two sounds cannot have merged above languages that keep them apart."""
         (pins, group), nodes = self._groups, np.arange(len(parent))
         sizes = np.bincount(group, self.survey.patterns.coverage)
-        main = {pins[each, 0]: each for each in np.argsort(sizes, kind="stable") if pins[each, 0]}
         free = (end > nodes + 1) & ~np.isin(
             nodes, np.array(list(self.pinned)) - next(iter(self.pinned))
         )
         for own in np.flatnonzero((sizes >= 3) & (pins[:, 0] > 0)):
             row, merged = states[own], np.zeros(len(parent), bool)
             for sound in np.unique(row[free & (row != pins[own, 0])]).tolist():
-                if (other := main.get(sound)) is not None:
+                if (other := self._main.get(sound)) is not None:
                     both = attested[own] & attested[other]
                     apart, compared = (
                         np.append(0, np.cumsum(each))
@@ -148,6 +156,7 @@ def _regular_histories(
     pinned: tuple,
     options: np.ndarray,
     costs: np.ndarray,
+    becomes: np.ndarray,
     states: np.ndarray,
 ) -> None:
     starts, leaf, sound, count = seen
@@ -160,7 +169,9 @@ def _regular_histories(
             for target in range(size):
                 step[target, source] = _cost(costs, own[source], own[target], own[0])
             for at in range(starts[group], starts[group + 1]):
-                below[leaf[at], source] += 1.5 * count[at] * (own[source] != sound[at])
+                lawful = own[source] != own[0] and becomes[own[source], leaf[at]] == sound[at]
+                if own[source] != sound[at]:
+                    below[leaf[at], source] += 0.01 if lawful else 1.5 * count[at]
             for at in range(len(nodes)):
                 if pins[group, at] != FREE and pins[group, at] != own[source]:
                     below[nodes[at], source] += _NEVER

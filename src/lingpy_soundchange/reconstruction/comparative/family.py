@@ -25,6 +25,7 @@ from .scoring import Guess, drafted
 from .survey import Survey
 
 _FOLDS = 5
+_INERTIA, _FEW = 4.5, 7
 
 
 @dataclass(eq=False)
@@ -88,9 +89,16 @@ class Settlement:
             self._learn(node, [each for each in forms if each.node == node])
             self._rename(node, [each for each in renamings if each.node == node])
             self._hand_up(node)
-        for law in constraints.laws:
-            if tree.root_of[law.node] == root and law.node != root:
+        made: set[tuple[int, int]] = set()  # by earlier laws of a branch, for later ones to change
+        for law in (each for each in constraints.laws if tree.root_of[each.node] == root):
+            if not (
+                law.holds
+                and any((law.node, s) in made for item in law.rule.source for s in item.sounds)
+            ):
                 self._obey(law)
+            made |= {
+                (law.node, sound) for item in law.rule.target * law.holds for sound in item.sounds
+            }
 
     @cached_property
     def _own_index(self) -> dict[int, int]:
@@ -150,10 +158,14 @@ class Settlement:
         states, chances = ancestor.guess.states.copy(), ancestor.guess.chances.copy()
         if len(rows):
             learned = analogy.guess(known, rows)
+            # A few forms may be exceptions, so it takes good odds to overrule all the reflexes.
+            inertia = _INERTIA / (1 + (len(forms) / _FEW) ** 3)
+            odds = learned.chances * (1 + inertia * (learned.states == ancestor.labels[rows, None]))
+            width = learned.states.shape[1]
             states[rows], chances[rows] = GAP, 0
-            states[rows, : learned.states.shape[1]], chances[rows, : learned.states.shape[1]] = (
+            states[rows, :width], chances[rows, :width] = (
                 learned.states,
-                learned.chances,
+                odds / odds.sum(axis=1)[:, None],
             )
         ancestor.guess = Guess(states, chances)
         ancestor.labels = ancestor.guess.decided(self.survey)
@@ -205,7 +217,7 @@ class Settlement:
             own.labels[reached == 0] = FREE
 
     def _obey(self, law: GivenLaw) -> None:
-        """A law that holds gets the words that it needs, and one that does not loses them."""
+        """A law that holds gets its source if the parent lacks it; one that does not loses it."""
         tree, rule = self.columns.tree, law.rule
         parent = int(tree.parent[law.node])
         if len(rule.source) != 1 or len(rule.target) > 1:
@@ -217,8 +229,9 @@ class Settlement:
             target = (*rule.outcome([source]), GAP)[0]
             # Where the law would apply, if the parent had its source.
             supposed = np.where(reached & (new == target) & (old > 0), source, old)
-            meets = reached & (new == target) & (supposed == source) & self._applies(law, supposed)
-            if law.holds and (meets & (old == source)).sum() < 2:
+            applies = reached & (supposed == source) & self._applies(law, supposed)
+            meets = applies & (new == target)
+            if law.holds and (applies & (old == source)).sum() < 2:
                 self._set(parent, self._best_pattern(meets & (old != source), source), source, law)
             elif not law.holds:
                 rows = np.flatnonzero(meets & (old == source))

@@ -12,6 +12,7 @@ from .columns import Features
 from .patterns import one_hot
 from .survey import STATES, Survey, largest
 
+_MOST_PHONEMES = 96
 _CONTEXTS = ("vowel", "front", "round", "high", "nasal", "palatal", "labial")
 
 
@@ -227,24 +228,19 @@ class LabelEvidence:
         """Shape (columns, candidates): how the other columns tie the reflexes to each candidate."""
         draft, survey = self.draft, self.draft.survey
         reflexes, columns = survey.reflexes, survey.columns
-        counts = reflexes.counts(draft.matrix)
-        votes = sparse.csr_array(
-            (columns.vote[columns.member].astype("f4"), (columns.column, reflexes.of_cell))
-        )
-        tables = {
-            "the reflexes are regular": counts / (reflexes.by_language(counts) + 2),
-            "the reflexes point to it": counts / (counts.sum(axis=1, keepdims=True) + 2),
+        sounds = np.argsort(-self._totals, kind="stable")[:_MOST_PHONEMES]
+        place = np.full(len(self._totals), len(sounds))  # of a column of zeros, for all others
+        place[sounds] = np.arange(len(sounds))
+        counts = np.pad(reflexes.counts(draft.matrix[:, sounds]), ((0, 0), (0, 1)))
+        cells = columns.vote.astype("f4")[columns.member], (columns.column, reflexes.of_cell)
+        votes, candidates = sparse.csr_array(cells), place[survey.candidates]
+        totals = {
+            "the reflexes are regular": reflexes.by_language(counts),
+            "the reflexes point to it": counts.sum(axis=1, keepdims=True),
         }
         return {
-            name: np.vstack(
-                [
-                    np.take_along_axis(
-                        votes[at : at + 5_000] @ table, survey.candidates[at : at + 5_000], 1
-                    )
-                    for at in range(0, len(columns), 5_000)
-                ]
-            )
-            for name, table in tables.items()
+            name: np.take_along_axis(votes @ (counts / (total + 2)), candidates, 1)
+            for name, total in totals.items()
         }
 
     @cached_property

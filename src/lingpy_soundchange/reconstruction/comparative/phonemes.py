@@ -22,6 +22,7 @@ from .survey import Survey
 
 _WITNESSES = 3  # languages in which a complementary distribution is checked
 _FEWEST = 4  # sets that establish a contrast
+_MINORITY = 0.15
 _STRAY = 0.1  # the share of a pattern's words in a language that may have the other's reflex
 _CLEAN = 0.04  # the share of irregular reflexes up to which any such difference is a contrast
 _WIDESPREAD, _CREDIBLE = 0.3, 0.1  # else: the vote of the languages, and the chance of the label
@@ -171,6 +172,8 @@ class Tabulation:
                         best[a] >= 0
                     )
                     apart &= counts[a][best[b]] <= _STRAY * totals[a]
+                # A few words that differ in one language are its exceptions.
+                apart &= apart.sum() > 1 or len(one.columns) >= _MINORITY * len(other.columns)
                 if apart.any() and not self._complementary(
                     one, other, best[one][apart], best[other][apart]
                 ):
@@ -217,10 +220,9 @@ def with_contrasts(table: Tabulation, guess: Guess) -> Guess:
                 + 1e-6
             )
             odds = odds / odds[one.label] * free * (1 - 0.5 * survey.phonetics.distance[one.label])
-            options.append(
-                (odds.max() ** len(pattern.columns) ** 0.25, odds.max(), odds.argmax(), pattern)
-            )
-        _, odds, label, pattern = max(options, key=lambda each: each[0])
+            loss = len(pattern.columns) * (0.3 - np.log(odds.max().clip(1e-9, 1)))
+            options.append((loss, odds.max(), odds.argmax(), pattern))
+        _, odds, label, pattern = min(options, key=lambda each: each[0])
         if odds > (0 if clean or tone else _CREDIBLE):
             rows = pattern.columns
             labels[rows], absent = label, ~(states[rows] == label).any(axis=1)

@@ -31,7 +31,7 @@ def _logit(chance: np.ndarray) -> np.ndarray:
 def _log_shares(pairs: np.ndarray) -> np.ndarray:
     """From the counts of each of the five classes after another."""
     counts = pairs.reshape(-1, 5) + 0.5
-    return np.log(counts / counts.sum(axis=1, keepdims=True)) / 3
+    return np.log(counts / counts.sum(axis=1, keepdims=True), dtype=np.float32) / 3
 
 
 def shape_classes(survey: Survey) -> np.ndarray:
@@ -43,7 +43,7 @@ def shape_classes(survey: Survey) -> np.ndarray:
         4,
     )
     classes[GAP] = 0
-    return classes
+    return classes.astype(np.int32)
 
 
 def column_features(survey: Survey) -> Features:
@@ -78,12 +78,12 @@ def _of_cells(survey: Survey) -> Features:
     padded = np.append(columns.sound, GAP)
     before, after = classes[padded[last]], classes[padded[ahead]]
     sound = np.where(sounded, columns.sound, survey.commonest[columns.column])
-    vote = columns.vote[columns.member]
+    vote = columns.vote.astype(np.float32)[columns.member]
     # The vote of the other words for a sound, and for none.
     others = (survey.presence[columns.column] - vote * sounded).clip(0)
     lacking = (1 - vote - others).clip(0)
 
-    place = columns.language.astype(np.int64) * 9 + np.minimum(before, 2) * 3 + np.minimum(after, 2)
+    place = columns.language * 9 + np.minimum(before, 2) * 3 + np.minimum(after, 2)
     by_class, by_sound = place * 5 + classes[sound], place * size + sound
     trials = others**2
     loss = rate(by_class, trials * ~sounded, trials, 0.15, 2)
@@ -91,6 +91,9 @@ def _of_cells(survey: Survey) -> Features:
     trials = (lacking + others) * sounded
     gain = rate(by_class, lacking * sounded, trials, 0.2, 2)
     gain_of_sound = rate(by_sound, lacking * sounded, trials, gain, 1)
+    # An inserted sound is always the same, and a sound that the others lost is not.
+    extra = lacking**2 * sounded
+    share_of_extra = (tally(by_sound, extra) - extra + 0.3) / (tally(by_class, extra) - extra + 1.5)
     # Whether the language allows such a sound here, and whether it allows the word without it.
     left = (columns.language * 5 + before) * 5
     pairs = np.bincount(
@@ -124,6 +127,7 @@ def _of_cells(survey: Survey) -> Features:
         "final": ahead < 0,
         "usually extra for the class": _logit(gain),
         "usually extra": _logit(gain_of_sound),
+        "the usual extra": share_of_extra,
         "usually kept": _logit(1 - loss),
         "the word would fit without": without,
         "repeats its neighbour": (padded[last] == sound) | (padded[ahead] == sound),

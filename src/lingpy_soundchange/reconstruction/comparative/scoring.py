@@ -16,6 +16,8 @@ from .survey import Survey
 ROUNDS = 2
 _ROWS_AT_ONCE = 2_000
 _OWN_SAY = 0.2  # of a column against its pattern, so that a stray one is not forced into it
+_DISAGREEMENT, _LEAST = 0.2, 0.2  # the vote against the commonest reflex; the grounds without any
+_LAWFUL = 0.8
 _TONELESS = 0.25  # a vote for no tones at all that outweighs the others: tones arise more easily
 
 
@@ -58,7 +60,11 @@ def drafted(survey: Survey, networks: Networks) -> Draft:
     draft, fixed = labelled(Draft.by_vote(survey), networks), column_features(survey)
     for number in range(ROUNDS):
         draft = trimmed(draft, fixed, networks, number)
-    return draft
+    # Where the gaps are as regular as a law, the pattern decides whether they are losses.
+    weight = survey.patterns.coverage * (fixed["gap: regular"] > _LAWFUL)
+    keys = survey.patterns.of_column * 2 + (survey.presence > 0.5)
+    pooled = (tally(keys, weight * draft.kept) + draft.kept) / (tally(keys, weight) + 1)
+    return Draft(survey, np.where(weight > 0, pooled, draft.kept), draft.chances)
 
 
 def by_pattern(draft: Draft) -> Draft:
@@ -68,7 +74,16 @@ def by_pattern(draft: Draft) -> Draft:
     pooled /= tally(pattern, draft.own.sum(axis=1))[:, None] + 1e-9
     # What the pattern gives to sounds that are no candidates here, the column decides itself.
     own = 1 - (1 - _OWN_SAY) * pooled.sum(axis=1, keepdims=True)
-    return Draft(survey, draft.kept, own * draft.chances + (1 - _OWN_SAY) * pooled)
+    chances = own * draft.chances + (1 - _OWN_SAY) * pooled
+    # To go beyond the reflexes takes a pattern that recurs, and in which they disagree.
+    share, sizes = survey.pattern_share, survey.patterns.sizes
+    grounds = (
+        np.minimum((1 - share.max(axis=1)) / _DISAGREEMENT, 1).clip(_LEAST) * sizes / (sizes + 1)
+    )
+    attested = (survey.candidates[:, :, None] == survey.top[:, None]).any(axis=2)
+    attested |= (share * (sizes > 2)[:, None])[pattern[:, None], survey.candidates] > _DISAGREEMENT
+    chances *= np.where(attested, 1, grounds[pattern, None])
+    return Draft(survey, draft.kept, chances / chances.sum(axis=1, keepdims=True))
 
 
 @dataclass(frozen=True, eq=False)

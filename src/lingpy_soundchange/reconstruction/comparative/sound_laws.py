@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +18,7 @@ from ..subtrees import History
 from .constraints import Constraints
 
 Sounds = tuple[int, ...]
-EXCEPTION, SPORADIC, MORPHOLOGY = "exception", "sporadic", "morphology"
+EXCEPTION, SPORADIC, MORPHOLOGY = _KINDS = "exception", "sporadic", "morphology"
 _EFFORT, _MOST_ROUNDS = 30_000, 24  # few pairs of words leave time for more rounds
 _FREQUENT, _FEWEST, _COMMON = 8, 4, 0.25  # sets; or fewer, if they are this share of the sound's
 
@@ -139,22 +138,18 @@ def _mismatches(
     cuts = np.flatnonzero(
         opens | replaced | (np.diff(shape, prepend=-1) != 0) | (np.diff(law, prepend=-2) != 0)
     )
-    opens, olds, news = [*opens.tolist(), True], (old & SOUND).tolist(), new.tolist()
-    for start, stop in pairwise([*cuts.tolist(), len(word)]):
-        if olds[start] != news[start]:
-            expected, found = (tuple(filter(None, side[start:stop])) for side in (olds, news))
-            block = (opens[start] or opens[stop]) and (
-                not expected or (not found and stop > start + 1)
-            )
-            kind = EXCEPTION if law[start] >= 0 else MORPHOLOGY if block else SPORADIC
-            yield Mismatch(
-                int(sets[word[start]]),
-                int(members[word[start]]),
-                kind,
-                int(law[start]),
-                expected,
-                found,
-            )
+    start, stop = (each[stage.wrong[cuts]] for each in (cuts, np.append(cuts[1:], len(word))))
+    outermost = opens[start] | np.append(opens, True)[stop]
+    block = outermost & ((old[start] == 0) | ((new[start] == 0) & (stop > start + 1)))
+    kinds = np.where(law[start] >= 0, 0, 1 + block)
+    olds, news = tuple((old & SOUND).tolist()), tuple(new.tolist())
+    about = sets[word[start]], members[word[start]], kinds, law[start], start, stop
+    for index, member, kind, broken, first, end in zip(*(each.tolist() for each in about)):
+        expected, found = (
+            olds[first:end] if olds[first] else (),
+            news[first:end] if news[first] else (),
+        )
+        yield Mismatch(index, member, _KINDS[kind], broken, expected, found)
 
 
 def _frequent(mismatches: list[Mismatch], stage: LawStage) -> list[Law]:

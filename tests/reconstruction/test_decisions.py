@@ -1,0 +1,210 @@
+"""The linguist's decisions, and the words predicted for gaps."""
+
+import pytest
+from helpers import TREE, is_valid, rows, write
+from made_up import ROOTS, share_right, written
+
+import lingpy_soundchange as sc
+from lingpy_soundchange.simulation.phonology import SimulatedLaw as Law
+from lingpy_soundchange.simulation.phonology import apply_laws
+
+LAWS = {
+    "A": [Law("p", "f")],
+    "B": [Law("k", "tʃ", right="front vowel")],
+    "C": [Law("s", "h")],
+    "D": [Law("t", "d")],
+}
+HEADER = "Kind,Node_ID,Subject,Value\n"
+WITH_P = [n for n, root in enumerate(ROOTS) if "p" in root]
+
+
+@pytest.fixture(scope="module")
+def family(tmp_path_factory):
+    return written(tmp_path_factory.mktemp("family"), LAWS, TREE)
+
+
+@pytest.fixture
+def decided(family, tmp_path):
+    def run(*lines, header=HEADER, **options):
+        path = write(tmp_path / "decisions.csv", header + "\n".join(lines))
+        return sc.reconstruct(family[0], tree=family[1], decisions=path, **options)
+
+    return run
+
+
+def renamed(old, new):
+    return [tuple(new if sound == old else sound for sound in root) for root in ROOTS]
+
+
+def laws_at(result, node):
+    return [str(law) for law in result.laws if law.node == node]
+
+
+def test_a_few_forms_spread_along_their_pattern_and_no_further(decided):
+    roots = renamed("p", "pʰ")
+    result = decided(*(f"form,,w{n},{' '.join(roots[n])}" for n in WITH_P[:4]))
+    assert share_right(result, roots) == 1
+    assert result.at()[f"w{WITH_P[0]}"].confidence == 1
+    assert not any(law.exceptions for law in result.laws)
+    assert all(effect.forms > 10 for effect in result.effects)
+
+
+def test_a_form_that_agrees_changes_nothing(decided):
+    result = decided(f"form,Root,w0,*{''.join(ROOTS[0])}")
+    assert share_right(result) == 1 and "0 forms changed" in result.summary()
+
+
+def test_a_form_at_an_inner_node_stays_there(decided):
+    roots = renamed("p", "ɸ")
+    result = decided(*(f"form,AB,w{n},{' '.join(roots[n])}" for n in WITH_P[:4]))
+    assert (share_right(result, roots, "AB"), share_right(result)) == (1, 1)
+    assert (laws_at(result, "AB"), laws_at(result, "A")) == (["p > ɸ"], ["ɸ > f"])
+
+
+def test_a_phoneme_is_renamed_in_all_tables(decided, tmp_path):
+    result = decided("phoneme,,*s,S")
+    assert share_right(result, renamed("s", "S")) == 1
+    folder = result.write(tmp_path / "out").parent
+    assert is_valid(folder)
+    assert "S" in {row["Phoneme"] for row in rows(folder / "patterns.csv")}
+    symbols = {row["Symbol"] for row in rows(folder / "phonemes.csv") if row["Node_ID"] == "Root"}
+    assert "S" in symbols and "s" not in symbols
+
+
+def test_two_phonemes_can_change_places(decided):
+    swapped = [tuple({"m": "n", "n": "m"}.get(each, each) for each in root) for root in ROOTS]
+    assert share_right(decided("phoneme,,m,n", "phoneme,,n,m"), swapped) == 1
+
+
+def test_a_pattern_is_renamed_alone(decided):
+    [pattern] = [each for each in decided().patterns if each.reflexes["B"] == "tʃ"]
+    roots = [apply_laws([Law("k", "c", right="front vowel")], root) for root in ROOTS]
+    assert share_right(decided(f"phoneme,,{pattern.id},c"), roots) == 1
+
+
+def test_given_laws_keep_their_order_and_their_failures_are_traced(decided, tmp_path):
+    result = decided("law,B,,k > c / _ V", "law,B,,c > tʃ")
+    assert [law.wording for law in result.laws if law.given] == ["k > c / _ V", "c > tʃ"]
+    number = next(
+        n for n, root in enumerate(ROOTS) if root[:2] == ("k", "i") and root.count("k") == 1
+    )
+    [derivation] = result.derive(f"B-w{number}")
+    assert [step.segments[0] for step in derivation.steps] == ["k", "c", "tʃ"]
+    result = decided("law,A,,m > n")
+    folder = result.write(tmp_path / "out").parent
+    [law] = [row for row in rows(folder / "soundlaws.csv") if row["Given"] == "true"]
+    failed = [row for row in rows(folder / "derivations.csv") if row["Regular"] == "false"]
+    assert {row["Form_ID"] for row in failed} == {
+        f"A-w{n}" for n, root in enumerate(ROOTS) if "m" in root
+    }
+    assert {(row["Law_ID"], row["Expected"], row["Found"]) for row in failed} == {
+        (law["ID"], "n", "m")
+    }
+    assert result.effects[0].fit > 0 and is_valid(folder)
+
+
+def test_a_given_law_gets_the_proto_sound_that_it_needs(decided):
+    result = decided("law,A,,ɸ > f")
+    assert share_right(result, renamed("p", "ɸ"), "AB") == 1
+    assert laws_at(result, "A") == ["ɸ > f"]
+
+
+def test_a_law_that_does_not_hold_goes_with_its_forms(decided):
+    result = decided("not-law,A,,p > f")
+    assert not laws_at(result, "A") and share_right(result, renamed("p", "f"), "AB") == 1
+
+
+def test_a_loan_is_no_evidence(decided, tmp_path):
+    folder = decided("loan,,A-w3,").write(tmp_path / "out").parent
+    assert "A-w3" not in {row["Form_ID"] for row in rows(folder / "alignments.csv")}
+
+
+def test_conflicts_and_outdated_decisions_are_named(decided):
+    lines = (
+        "form,,w1,t a",
+        "form,,w1,t o",
+        "form,,gone,t a",
+        "phoneme,,p-000000,x",
+        "law,Z,,p > b",
+        "loan,,none,",
+    )
+    result = decided(*lines, "law,A,,p > f", "not-law,A,,p > f")
+    summary = result.summary()
+    assert result.at()["w1"].segments == ("t", "o")
+    assert summary.count("conflicts with") == 2 and summary.count("no longer applies") == 4
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("law,A,,p > f / i", "row 3: cannot read the rule.*one _"),
+        ("law,,,p > f", "row 3: a law needs"),
+        ("wish,,w1,a", "row 3: the Kind"),
+        ("phoneme,,p,a b", "row 3: a phoneme takes one"),
+    ],
+)
+def test_a_bad_row_is_named(decided, line, message):
+    with pytest.raises(sc.SoundChangeError, match=message):
+        decided("", line)
+
+
+def test_a_table_as_a_spreadsheet_saves_it(decided):
+    result = decided(
+        ";;;", "Phoneme;;s;S", header="\ufeffMy decisions\r\nKIND;node_id;SUBJECT;Value\r\n"
+    )
+    assert share_right(result, renamed("s", "S")) == 1
+
+
+def test_questions_differ_and_answered_ones_go(decided):
+    questions = decided().questions
+    assert len({each.cognateset for each in questions}) == len(ROOTS)
+    asked = [ROOTS[int(each.cognateset[1:])] for each in questions[:8]]
+    assert {sound for root in asked for sound in root} == set("ktmnpʔslaiueo")
+    answered = decided(f"form,,{questions[0].cognateset},{' '.join(asked[0])}")
+    assert questions[0].cognateset not in {each.cognateset for each in answered.questions}
+
+
+def test_corrections_in_an_export_come_back_at_their_own_node(decided, tmp_path):
+    path, roots = tmp_path / "out.tsv", renamed("p", "ɸ")
+    sc.export(decided(), path, nodes="AB")
+    header, *lines = (line.split("\t") for line in path.read_text("utf-8").splitlines())
+    entries = [dict(zip(header, line)) for line in lines]
+    for entry in [each for each in entries if each["PROTO_NODE"] and "p" in each["TOKENS"]][:4]:
+        entry["TOKENS"] = entry["TOKENS"].replace("p", "ɸ")
+    write(
+        path, "\n".join("\t".join(line) for line in [header, *(each.values() for each in entries)])
+    )
+    relabelled = write(tmp_path / "other", "((A,B)West,(C,D));")
+    for options, node in (
+        ({"tree": path.with_suffix(".nwk"), "ancestors": "Proto-AB"}, "AB"),
+        ({"tree": relabelled}, "West"),
+    ):
+        result = sc.reconstruct(path, **options)
+        assert sum(form.given for form in result.protoforms) == 4
+        assert {form.segments for form in result.at(node).values()} == set(roots)
+        assert {form.segments for form in result.at().values()} == set(ROOTS)
+
+
+def test_gaps_are_predicted_and_a_word_of_another_meaning_is_pointed_out(cli, tmp_path):
+    shifted = " ".join(apply_laws(LAWS["B"], ROOTS[5]))
+
+    def with_gaps(forms):
+        kept = [form for form in forms if form["ID"][0] != "B" or int(form["ID"][3:]) % 5]
+        return [
+            *kept,
+            {"ID": "shifted", "Language_ID": "B", "Parameter_ID": "other", "Segments": shifted},
+        ]
+
+    dataset, tree = written(tmp_path / "in", LAWS, TREE, edit=with_gaps)
+    run = cli("predict", dataset, "--tree", tree, "--language", "B", "--output", tmp_path / "out")
+    found = {row["Cognateset_ID"]: row for row in rows(tmp_path / "out" / "predictions.csv")}
+    expected = {f"w{n}": " ".join(apply_laws(LAWS["B"], ROOTS[n])) for n in range(0, 150, 5)}
+    assert {key: row["Segments"] for key, row in found.items()} == expected
+    assert "shifted" in found["w5"]["Matches"].split(";") and "form shifted 'other'" in run.out
+    assert min(float(row["Confidence"]) for row in found.values()) > 0.8
+    assert is_valid(tmp_path / "out")
+    assert {each.language for each in sc.predict(dataset, tree=tree).predictions} == set("ABCD")
+    assert (
+        "no language 'Q'"
+        in cli("predict", dataset, "--language", "Q", "--output", tmp_path / "none").err
+    )
