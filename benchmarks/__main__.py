@@ -6,19 +6,8 @@ import re
 from pathlib import Path
 
 PAGE = Path(__file__).parent.parent / "docs" / "benchmarks.md"
-TOPICS = (
-    *(
-        "reconstruction",
-        "laws",
-        "ancestors",
-        "prediction",
-        "austronesian",
-        "change",
-        "cognates",
-        "alignment",
-    ),
-    *("flow", "loans", "interfaces", "symbols", "sheets", "files"),
-)
+TOPICS = """reconstruction laws ancestors prediction austronesian change cognates partial alignment
+flow loans interfaces symbols sheets files""".split()
 
 
 def main() -> None:

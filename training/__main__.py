@@ -7,13 +7,14 @@ from pathlib import Path
 import lingpy_soundchange
 from lingpy_soundchange.learning.weights import shipped_path
 
-from . import aligner, change, cognates, comparative, confidence, contacts
+from . import aligner, change, cognates, comparative, confidence, contacts, partial
 
 PACKAGE = Path(lingpy_soundchange.__file__).parent
 # Each with the file that it gives. A part may need the ones before it.
 PARTS = {
     "aligner": (aligner.rebuild, shipped_path("aligner")),
     "cognates": (cognates.rebuild, shipped_path("cognates")),
+    "partial": (partial.rebuild, shipped_path("partial")),
     "change": (change.rebuild, shipped_path("change")),
     "comparative": (comparative.rebuild, shipped_path("comparative")),
     "confidence": (confidence.rebuild, shipped_path("confidence")),

@@ -91,7 +91,7 @@ def read_corpora(data: Path, without: Collection[str] = ()) -> list[Corpus]:
     corpora = []
     for name in LEXIBANK:
         source = open_source(data / "lexibank" / name, use_config=False)
-        wordlist, labels = source.wordlist, _labels(source)
+        wordlist, labels = source.wordlist, expert_labels(source)
         family = np.array(language_families(wordlist, data))
         allowed = ~np.isin(family, list(without))
         if not allowed.all():
@@ -110,7 +110,7 @@ def read_corpora(data: Path, without: Collection[str] = ()) -> list[Corpus]:
     return corpora
 
 
-def _labels(source: Source) -> np.ndarray:
+def expert_labels(source: Source) -> np.ndarray:
     """Per form: its first set, or -1 if it has none or is judged morpheme by morpheme."""
     wordlist, sets = source.wordlist, source.cognates
     first = first_sets(source)
@@ -185,13 +185,17 @@ def _features(evidence: PairEvidence, pairs: np.ndarray) -> np.ndarray:
 
 
 def fit_stage(
-    names: Sequence[str], rows: np.ndarray, cognate: np.ndarray, weights: np.ndarray
+    names: Sequence[str],
+    rows: np.ndarray,
+    cognate: np.ndarray,
+    weights: np.ndarray,
+    hidden: Sequence[int] = (48, 24),
 ) -> Network:
     random = np.random.default_rng(1)
     mean, spread = rows.mean(0), rows.std(0) + 1e-3
     inputs, targets = torch.from_numpy((rows - mean) / spread), torch.from_numpy(cognate).float()
     torch.manual_seed(1)
-    network = new_perceptron(names, (48, 24, 1))
+    network = new_perceptron(names, (*hidden, 1))
     drawn = random.choice(len(rows), (_STAGE_STEPS, 512), p=weights / weights.sum())
     noise = _STAGE_NOISE * torch.randn(drawn.shape[1], rows.shape[1])
     for step in descent(list(network.weights.values()), _STAGE_STEPS, 4e-3):

@@ -346,7 +346,9 @@ def fit_scorers(examples: Sequence[Example]) -> dict[str, Network]:
     for each in examples:
         each.draft = scoring.labelled(each.draft, networks)
     for number in range(scoring.ROUNDS):
-        networks[f"presence {number}"] = fit_all(map(presence_lesson, examples), 48, 3_000, 2)
+        networks[f"presence {number}"] = fit_all(
+            map(presence_lesson, examples), 48, 3_000, _MEMBERS
+        )
         for each in examples:
             each.draft = scoring.trimmed(each.draft, each.fixed, networks, number)
     lessons = (lesson for each in examples for lesson in analogy_lessons(each))

@@ -32,6 +32,7 @@ _PUBLIC = {
     "Multiple": "plugin.multiple",
     "Alignments": "plugin.alignments",
     "LexStat": "plugin.lexstat",
+    "Partial": "plugin.partial",
 }
 __all__ = list(_PUBLIC)
 

@@ -55,3 +55,28 @@ def test_accuracy_holds_and_the_judge_agrees(data, tmp_path, name, floor):
     scores = sc.evaluate_forms(tmp_path, gold)
     assert scores["ned"] < floor
     assert scores == pytest.approx(judge(data, "forms", tmp_path, gold, "Proto"), abs=1e-4)
+
+
+def test_the_handbooks_polynesian(data):
+    result = sc.reconstruct(data / "lexibank" / "walworthpolynesian")
+    hawaiian = [str(law) for law in result.laws if law.node == "Hawaiian"]
+    assert hawaiian.index("k > ʔ") < hawaiian.index("t > k")
+    liquids = {
+        each.reflexes.get("Tongan"): each.phoneme
+        for each in result.patterns[::-1]
+        if each.reflexes.get("Samoan") == "l" and len(each.examples) > 3
+    }
+    assert liquids["∅"] != liquids["l"]
+
+
+def test_romance_loses_final_vowels_and_tibetic_gains_tones(data):
+    romance = sc.reconstruct(data / "lexibank" / "saenkoromance")
+    tree, final = romance.placed.tree, [law for law in romance.laws if law.context.endswith("#")]
+    italian = tree.ids.index("standarditalian")
+    above = {tree.ids[node] for node in range(italian + 1) if tree.end[node] > italian}
+    assert sum(len(law.examples) for law in final if law.source in "eou" and law.target == "∅") > 100
+    assert not [law for law in final if law.node in above and law.source == "∅"]
+    folder = data / "reconstruction" / "tibetic"
+    tibetic = sc.reconstruct(folder, tree=folder / "tree.nwk")
+    assert not any("⁵" in str(form) for form in tibetic.at().values())
+    assert any(law.source == "∅" and "⁵" in law.target for law in tibetic.laws)

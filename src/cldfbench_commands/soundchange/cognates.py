@@ -7,6 +7,12 @@ from lingpy_soundchange import cli
 
 def register(parser: argparse.ArgumentParser) -> None:
     cli.add_dataset(parser)
+    parser.add_argument("--partial", action="store_true", help="find sets of morphemes")
+    parser.add_argument(
+        "--extend",
+        action="store_true",
+        help="keep the dataset's judgements, and place the other words",
+    )
     parser.add_argument(
         "--method",
         choices=("learned", "iwd"),
@@ -19,7 +25,10 @@ def register(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--threshold",
         type=float,
-        help="join forms up to this distance, from 0 to 1; 0.5 for learned and 0.45 for iwd",
+        help=(
+            "join forms up to this distance, from 0 to 1; 0.5 for learned, 0.35 with "
+            "--partial, and 0.45 for iwd"
+        ),
     )
     cli.add_concepticon(parser)
     cli.add_seed(parser)
@@ -31,13 +40,15 @@ def run(args: argparse.Namespace) -> None:
     from lingpy_soundchange.workflow.cognates import detect_cognates, refuse_to_replace_judgements
 
     source = cli.open_dataset(args)
-    if args.in_place:
+    if args.in_place and not args.extend:
         refuse_to_replace_judgements(source)
     result = detect_cognates(
         source,
         method=args.method,
         clustering=args.clustering,
         threshold=args.threshold,
+        partial=args.partial,
+        extend=args.extend,
         seed=args.seed,
         concepticon=args.concepticon_path,
     )

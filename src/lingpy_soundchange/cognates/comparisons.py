@@ -95,7 +95,7 @@ def _compared_languages(wordlist: Wordlist, forms: Ragged) -> np.ndarray:
     if count <= ALL_PAIRS_UP_TO:
         return np.ones((count, count), bool)
     keys = np.full((count, len(forms)), -1, np.int32)
-    keys[wordlist.language[forms.values], forms.row_of_value] = _skeletons(wordlist)[forms.values]
+    keys[wordlist.language[forms.values], forms.row_of_value] = skeletons(wordlist)[forms.values]
     known = keys >= 0
     likeness = np.array(
         [((keys == row) & known).sum(1) / ((known & (row >= 0)).sum(1) + 20) for row in keys]
@@ -111,7 +111,7 @@ def _compared_languages(wordlist: Wordlist, forms: Ragged) -> np.ndarray:
     return compared | compared.T
 
 
-def _skeletons(wordlist: Wordlist) -> np.ndarray:
+def skeletons(wordlist: Wordlist) -> np.ndarray:
     """Per form: a number for the rough classes of its first two consonants."""
     inventory, words = wordlist.inventory, wordlist.sounds
     telling = [FEATURES.index(name) for name in ("lab", "cor", "nas", "son")]

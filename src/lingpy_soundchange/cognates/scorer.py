@@ -19,7 +19,7 @@ from .comparisons import Comparisons, batches
 
 PAIR_MODELS, STAGES = ("pairs 1", "pairs 2"), ("stage 1", "stage 2", "stage 3")
 _PAIRS_AT_ONCE = 20_000
-_SURE = 20  # log-odds
+_SURE, _JUDGED = 20, 5  # log-odds
 _OF_WORD = ("log-odds with itself", "length", "information", "is complex")
 _SHARES = (
     *("circles' probability", "circles' kinship", "kinship", "concept's mean"),
@@ -47,37 +47,52 @@ class PairEvidence:
         wordlist, sounds = lexicon.wordlist, lexicon.wordlist.sounds
         words = Words.of(wordlist, lexicon.information)
         models = [PairModel(networks, m, wordlist.inventory, lexicon.overall) for m in PAIR_MODELS]
-        trellises = [model.trellis(words) for model in models]
-        self.trellis, distances = trellises[0][0], lexicon.overall.distances
-
-        def likeness(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-            each = [
-                log_totals(x, first, second) + bias[first] + bias[second] for x, bias in trellises
-            ]
-            return np.clip(each, -_SURE, _SURE).T
+        self._trellises = [model.trellis(words) for model in models]
+        self.trellis, distances = self._trellises[0][0], lexicon.overall.distances
 
         def compare(span: tuple[int, int]) -> None:
             pairs = comparisons.first[slice(*span)], comparisons.second[slice(*span)]
             aligned = align_pairs(sounds, lexicon.information, *pairs, distances, partners=False)
-            self.of_pair[slice(*span)] = np.column_stack([aligned.distance, likeness(*pairs)])
+            self.of_pair[slice(*span)] = np.column_stack([aligned.distance, self.likeness(*pairs)])
 
         self.of_pair = np.empty((len(comparisons), 1 + len(models)), np.float32)
         parallel_map(compare, chunks(len(comparisons), _PAIRS_AT_ONCE), "Comparing words")
         spoken = comparisons.forms.values
         information = np.bincount(sounds.row_of_value, lexicon.information, len(sounds))
         self.of_word = np.zeros((len(wordlist), len(_OF_WORD)), np.float32)
-        self.of_word[spoken, 0] = likeness(spoken, spoken).mean(1)
+        self.of_word[spoken, 0] = self.likeness(spoken, spoken).mean(1)
         self.of_word[:, 1], self.of_word[:, 2] = np.log1p(sounds.lengths), np.log1p(information)
         self.of_word[spoken, 3] = wordlist.morpheme[sounds.offsets[spoken + 1] - 1] > 0
-        self.regularity = np.empty((len(comparisons), 0), np.float32)
+        self._begin(None)
+
+    def likeness(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        """Shape (pairs, PAIR_MODELS): log-odds from the two words alone."""
+        each = [
+            log_totals(x, first, second) + bias[first] + bias[second] for x, bias in self._trellises
+        ]
+        return np.clip(each, -_SURE, _SURE).T
+
+    def _begin(self, known: np.ndarray | None) -> None:
+        self.known, self.regularity = known, np.empty((len(self.comparisons), 0), np.float32)
         self.inputs: tuple[str, ...] = _INPUTS
         self._believe(self.of_pair[:, 1:].mean(1))
+
+    def probabilities(self, networks: Networks, known: np.ndarray | None = None) -> np.ndarray:
+        """`known` is 1 for the pairs that experts call cognate, -1 for those they do not,
+        else 0."""
+        if known is not None or self.inputs != _INPUTS:
+            self._begin(known)
+        for stage in STAGES:
+            self.revise(networks, stage)
+        return self.probability
 
     @property
     def probability(self) -> np.ndarray:
         return 1 / (1 + np.exp(-self.log_odds))
 
     def _believe(self, log_odds: np.ndarray) -> None:
+        if self.known is not None:
+            log_odds = np.where(self.known, self.known * np.float32(_JUDGED), log_odds)
         self.log_odds = log_odds
         comparisons, languages = self.comparisons, len(self.lexicon.wordlist.languages)
         shared = np.bincount(comparisons.block, self.probability, len(comparisons.languages))
@@ -118,10 +133,9 @@ class PairEvidence:
 def probabilities(
     networks: Networks, wordlist: Wordlist, comparisons: Comparisons, seed: int
 ) -> np.ndarray:
-    evidence = PairEvidence(quick_lexicon(wordlist, seed), comparisons, networks)
-    for stage in STAGES:
-        evidence.revise(networks, stage)
-    return evidence.probability
+    return PairEvidence(quick_lexicon(wordlist, seed), comparisons, networks).probabilities(
+        networks
+    )
 
 
 @lean_kernel

@@ -100,7 +100,10 @@ class _Search:
     def __init__(
         self, finder: LawFinder, branch: Branch, given: Sequence[Rule], barred: Sequence[Rule]
     ) -> None:
-        self.finder, self.branch, self.barred = finder, branch, barred
+        # No law may undo a given one, or its failures would go unseen.
+        changes = (_changes_of(rule) for rule in given if len(rule.source) < 3 > len(rule.target))
+        undoing = [Rule(*_sides([(*each[2:], *each[:2])])) for own in changes for each in own[:50]]
+        self.finder, self.branch, self.barred = finder, branch, [*barred, *undoing]
         self.rules, self.order = list(given), list(range(len(given)))
         self.cascade = Cascade.of(given, branch.sounds, 8, _ITEMS)
         self.prices: dict[int, float] = {}  # of the rules that are not given
@@ -310,6 +313,7 @@ class _Round:
             if (change := _change(rule, found)) in self.sites:
                 places, gains = self.sites[change]
                 gains[np.isin(places, junctions)] = -1
+                self.hope[change] = float(gains.sum(where=gains > 0))
 
     @staticmethod
     def _price(changes: Sequence[Change]) -> float:

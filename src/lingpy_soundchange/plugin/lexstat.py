@@ -20,12 +20,12 @@ from .model import NAME, lingpy_model
 from .options import TUNING, warn_of
 from .tokens import matrices, wordlist_of
 
-_OUR_METHODS = {"lexstat": "learned", NAME: "learned", "iwd": "iwd"}
+OUR_METHODS = {"lexstat": "learned", NAME: "learned", "iwd": "iwd"}
 _COLUMN = f"{NAME}id"
 _OF_THE_TABLE = """
     model merge_vowels transform check apply_checks defaults no_bscorer errors expand_nasals
     segments numbers classes transcription prostrings weights sonars langid duplicates tokenize
-    get_prostring row col conf cldf
+    get_prostring row col conf cldf morphemes partial_cognates split_on_tones
 """.split()
 _OF_PAIRS = ("method", "pprint", "distance", "return_distance", "return_raw", "defaults")
 _OF_CLUSTERING = ("ref", "override", "defaults", "external_function", "guess_threshold")
@@ -100,12 +100,20 @@ class LexStat(lingpy.LexStat):
         self.seed, self._method = seed, "learned"  # `check=True` may have replaced all attributes
         self._filled = {_COLUMN}  # columns that the script did not ask for
 
+    def _ordered_keys(self) -> list[int]:
+        """In the order of the commands, so that the order of rows does not matter."""
+        places = self._colIdx, self._rowIdx
+        return sorted(
+            self,
+            key=lambda key: (
+                *(str(self[key][at]) for at in places),
+                " ".join(self[key, self._segments]),
+            ),
+        )
+
     def _measures(self) -> _Measures:
         if "_known" not in vars(self):
-            # In the order of the commands, so that the order of rows does not matter.
-            keys = sorted(self, key=lambda key: " ".join(self[key, self._segments]))
-            for at in (self._rowIdx, self._colIdx):
-                keys.sort(key=lambda key: str(self[key][at]))
+            keys = self._ordered_keys()
             words = [self[key, self._segments] for key in keys]
             places = ([self[key][at] for key in keys] for at in (self._colIdx, self._rowIdx))
             self._known = _Measures(wordlist_of(words, *places), keys, self.seed)
@@ -136,12 +144,12 @@ class LexStat(lingpy.LexStat):
         **keywords: Any,
     ) -> Any:
         """As in LingPy. Our sets also go into `soundchangeid`, and have their own `threshold`."""
-        keywords |= _named(super().cluster, arguments, skip=3)
+        keywords |= named(super().cluster, arguments, skip=3)
         column = keywords.get("ref") or ("scaid" if method == NAME else f"{method}id")
         if column in self._filled:
             keywords["override"] = True
             self._filled -= {column} - {_COLUMN}
-        if method not in _OUR_METHODS or keywords.get("defaults"):
+        if method not in OUR_METHODS or keywords.get("defaults"):
             warn_of(keywords, (*TUNING, *_OF_CLUSTERING, *_OF_LINGPYS_CLUSTERING))
             threshold = 0.3 if threshold is None else threshold
             return super().cluster(method, cluster_method, threshold, **keywords)
@@ -150,7 +158,7 @@ class LexStat(lingpy.LexStat):
                 warnings.warn(f"{column} exists and stays. See {_COLUMN}.", stacklevel=2)
                 column, keywords["override"] = _COLUMN, True
             self._filled.add(column)
-        limit = checked_threshold(_OUR_METHODS[method], "upgma", threshold)
+        limit = checked_threshold(OUR_METHODS[method], "upgma", threshold)
         lingpys = keywords.get("external_function") or keywords.get("guess_threshold")
         ours = cluster_method in CLUSTERINGS and not lingpys
         warn_of(keywords, (*_OF_CLUSTERING, *([] if ours else _OF_LINGPYS_CLUSTERING)))
@@ -159,7 +167,7 @@ class LexStat(lingpy.LexStat):
             return dict(enumerate((clusters(matrix, cluster_method, cut, self.seed) + 1).tolist()))
 
         keywords |= {"ref": column} | ({"external_function": labels} if ours else {})
-        self._method, self._as_arrays = _OUR_METHODS[method], ours
+        self._method, self._as_arrays = OUR_METHODS[method], ours
         try:
             super().cluster("lexstat", cluster_method, limit, **keywords)
         finally:
@@ -167,22 +175,22 @@ class LexStat(lingpy.LexStat):
         return self.add_entries(_COLUMN, column, int, override=True)
 
     def get_distances(self, method: str = "sca", *arguments: Any, **keywords: Any) -> Any:
-        keywords |= _named(super().get_distances, arguments, skip=1)
-        warn_of(keywords if method in _OUR_METHODS else {}, ["aggregate"])
+        keywords |= named(super().get_distances, arguments, skip=1)
+        warn_of(keywords if method in OUR_METHODS else {}, ["aggregate"])
         return super().get_distances(method, **keywords)
 
     def get_random_distances(
         self, method: str = "lexstat", *arguments: Any, **keywords: Any
     ) -> Any:
-        keywords |= _named(super().get_random_distances, arguments, skip=1)
-        warn_of(keywords if method in _OUR_METHODS else {}, ["runs"])
+        keywords |= named(super().get_random_distances, arguments, skip=1)
+        warn_of(keywords if method in OUR_METHODS else {}, ["runs"])
         return super().get_random_distances(method, **keywords)
 
     def _get_matrices(self, concept: Any = False, method: str = "sca", **keywords: Any) -> Iterator:
-        if method not in _OUR_METHODS:
+        if method not in OUR_METHODS:
             yield from super()._get_matrices(concept, method, **keywords)
             return
-        method = self._method if method == "lexstat" else _OUR_METHODS[method]
+        method = self._method if method == "lexstat" else OUR_METHODS[method]
         for name in [concept] if concept else sorted(self.rows):
             keys = self.get_list(row=name, flat=True)
             matrix = self._measures().matrix(keys, method)
@@ -191,12 +199,12 @@ class LexStat(lingpy.LexStat):
             yield matrix if concept else (name, keys, matrix)
 
     def _distance_method(self, method: str, **keywords: Any) -> Callable[[int, int], float]:
-        if method not in _OUR_METHODS:
+        if method not in OUR_METHODS:
             return super()._distance_method(method, **keywords)
         return lambda one, other: self._measures().align(one, other)[2]
 
     def _align_method(self, method: str, **keywords: Any) -> Callable[[int, int], float]:
-        if method in _OUR_METHODS:
+        if method in OUR_METHODS:
             return self._distance_method(method)
         return super()._align_method(method, **keywords)
 
@@ -204,7 +212,7 @@ class LexStat(lingpy.LexStat):
         """As in LingPy, but by IWSA under the correspondences of the two languages."""
         method, local = keywords.get("method", "lexstat"), keywords.get("mode") == "local"
         if not {"defaults", "return_raw"} <= keywords.keys():  # else LingPy is calling back
-            lingpys = local or keywords.get("return_raw") or method not in _OUR_METHODS
+            lingpys = local or keywords.get("return_raw") or method not in OUR_METHODS
             warn_of(keywords, (*_OF_PAIRS, *(TUNING if lingpys else ())))
         if isinstance(idxA, str | tuple) or keywords.get("defaults"):
             return super().align_pairs(idxA, idxB, concept, **keywords)
@@ -212,9 +220,9 @@ class LexStat(lingpy.LexStat):
         if local:  # which LingPy has for its Pairwise only
             pair = lingpy.Pairwise([(self[idxA, self._segments], self[idxB, self._segments])])
             tuning = {key: keywords[key] for key in TUNING & keywords.keys()}
-            model = lingpy_model() if method in _OUR_METHODS else self.model
+            model = lingpy_model() if method in OUR_METHODS else self.model
             above, below, score = pair(model=model, distance=as_distance, **tuning)[0]
-        elif method not in _OUR_METHODS or keywords.get("return_raw"):
+        elif method not in OUR_METHODS or keywords.get("return_raw"):
             return super().align_pairs(idxA, idxB, concept, **keywords)
         else:
             above, below, distance = self._measures().rows(idxA, idxB)
@@ -225,5 +233,5 @@ class LexStat(lingpy.LexStat):
         return score if keywords.get("return_distance") else (above, below, score)
 
 
-def _named(function: Callable, arguments: tuple, skip: int) -> dict[str, Any]:
+def named(function: Callable, arguments: tuple, skip: int) -> dict[str, Any]:
     return dict(zip(list(inspect.signature(function).parameters)[skip:], arguments))

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from ..cognates.detection import DEFAULT_METHOD, checked_threshold, detect
+from ..cognates.partial import THRESHOLD, detect_partial
 from ..data import CognateSets
 from ..errors import SoundChangeError
 from ..io.cldf import made_by
@@ -12,6 +13,7 @@ from ..io.concepticon import with_word_classes
 from ..io.reading import ReadingOptions
 from ..io.source import Source, open_source
 from ..io.tables import Table
+from .extend import ExtendedCognates, extend_cognates
 from .inputs import PathArgument, cognate_tables
 from .result import Result
 
@@ -23,19 +25,26 @@ class DetectedCognates(Result):
     sets: CognateSets
 
     def by_form(self) -> dict[str, str]:
-        """The ID of each form's set, by the ID of the form."""
-        form_ids, sets = self.source.wordlist.form_ids, self.sets
-        members = zip(sets.form.tolist(), sets.set_index.tolist())
-        return {form_ids[form]: sets.ids[index] for form, index in members}
+        """The ID of each form's set, by the ID of the form.
+
+        Those of morphemes are joined by spaces.
+        """
+        form_ids, sets, found = self.source.wordlist.form_ids, self.sets, dict[str, list[str]]()
+        for _, form, index in sorted(
+            zip(sets.start.tolist(), sets.form.tolist(), sets.set_index.tolist())
+        ):
+            found.setdefault(form_ids[form], []).append(sets.ids[index])
+        return {form_id: " ".join(keys) for form_id, keys in found.items()}
 
     def tables(self) -> list[Table]:
         return cognate_tables(self.source, self.sets)
 
     def describe(self) -> list[str]:
         sizes, options = self.sets.sizes, self.options
+        unit = "morpheme" if options.get("partial") else "form"
         return [
-            f"{self.source.name}: {sizes.sum():,} forms in {len(sizes):,} cognate sets, "
-            f"{(sizes > 1).sum():,} of them with more than one form.",
+            f"{self.source.name}: {sizes.sum():,} {unit}s in {len(sizes):,} cognate sets, "
+            f"{(sizes > 1).sum():,} of them with more than one {unit}.",
             f"Method {options['method']}, clustering {options['clustering']}, "
             f"threshold {options['threshold']}.",
         ]
@@ -51,18 +60,34 @@ def detect_cognates(
     method: str = DEFAULT_METHOD,
     clustering: str = "upgma",
     threshold: float | None = None,
+    partial: bool = False,
+    extend: bool = False,
     seed: int = 1,
     concepticon: PathArgument = None,
     **reading: Unpack[ReadingOptions],
-) -> DetectedCognates:
-    """Sort the forms of each concept into cognate sets. The dataset's own are never read."""
-    threshold = checked_threshold(method, clustering, threshold)
+) -> DetectedCognates | ExtendedCognates:
+    """Sort the forms of each concept into cognate sets, or with `partial` their morphemes.
+
+    The dataset's own sets are never read, unless they are to stay and `extend` to the other words.
+    """
+    default = THRESHOLD if partial and not extend and method == DEFAULT_METHOD else None
+    threshold = checked_threshold(method, clustering, default if threshold is None else threshold)
+    if extend and (method, clustering, partial) != (DEFAULT_METHOD, "upgma", False):
+        raise SoundChangeError(
+            "--extend takes no --method, --clustering or --partial. It places morphemes where the "
+            "judgements are of morphemes."
+        )
     source = open_source(dataset, **reading)
     source.require_segments()
     wordlist = with_word_classes(source, concepticon)
     note_forms_without_sounds(source)
-    sets = detect(wordlist, seed=seed, method=method, clustering=clustering, threshold=threshold)
+    if extend:
+        return extend_cognates(source, wordlist, threshold, seed)
     options = {"method": method, "clustering": clustering, "threshold": threshold, "seed": seed}
+    if partial:
+        sets = detect_partial(wordlist, seed, method, clustering, threshold)
+        return DetectedCognates(source, options | {"partial": True}, sets)
+    sets = detect(wordlist, seed=seed, method=method, clustering=clustering, threshold=threshold)
     return DetectedCognates(source, options, sets)
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ..data import CognateSets, Wordlist
 from ..errors import SoundChangeError
 from ..evaluation.bcubed import b_cubed
 from ..evaluation.columns import column_f
@@ -21,11 +22,19 @@ def evaluate_cognates(dataset: Any, gold: Any) -> dict[str, float]:
     """B-Cubed scores within concepts, over the forms with segments that `gold` has judged.
 
     `gold` is a dataset, or a table with Form_ID and Cognateset_ID. A form's first set counts.
+    If it is a dataset with partial cognates, the scores are over its morphemes.
     """
     source = open_source(dataset)
     table = _plain_table(gold, _FORM, _SET)
     if table is None:
-        expert = first_sets(open_source(gold))
+        theirs = open_source(gold)
+        sets = theirs.cognates
+        if (
+            sets is not None
+            and (sets.stop - sets.start < theirs.wordlist.sounds.lengths[sets.form]).any()
+        ):
+            return _score_morphemes(source, theirs.wordlist, sets)
+        expert = first_sets(theirs)
     else:
         judgements = zip(table.required(*_FORM), table.required(*_SET))
         expert = {form_id: set_id for form_id, set_id in list(judgements)[::-1] if set_id}
@@ -48,6 +57,28 @@ def score_cognates(
         [(concept, expert[form_id]) for form_id, concept in scored],
     )
     return dict(zip(("precision", "recall", "b_cubed_f"), scores), forms=len(scored))
+
+
+def _score_morphemes(source: Source, wordlist: Wordlist, gold: CognateSets) -> dict[str, float]:
+    """A morpheme of the experts is in the set that covers its first sound."""
+    ours, ids, found = source.cognates, source.wordlist.form_ids, dict[tuple, int]()
+    if ours is None:
+        raise SoundChangeError(f"{source.name} has no cognate judgements to compare.")
+    for form, start, stop, index in zip(ours.form, ours.start, ours.stop, ours.set_index):
+        found |= {(ids[form], at): index for at in range(start, stop)}
+    known, pairs = set(ids), []
+    for form, start, index in zip(gold.form, gold.start, gold.set_index):
+        if (key := (wordlist.form_ids[form], start))[0] in known:
+            pairs.append(
+                ((wordlist.concept[form], found.get(key, key)), (wordlist.concept[form], index))
+            )
+    if not pairs:
+        raise SoundChangeError(
+            f"The gold data judge no form of {source.name}. Both must use the same form IDs."
+        )
+    return dict(
+        zip(("precision", "recall", "b_cubed_f"), b_cubed(*zip(*pairs))), morphemes=len(pairs)
+    )
 
 
 def evaluate_alignments(dataset: Any, gold: Any) -> dict[str, float]:

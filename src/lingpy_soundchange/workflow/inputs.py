@@ -1,8 +1,8 @@
 """The cognate sets of a dataset: its own where it has them, else detected on the spot."""
 
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from os import PathLike
 
 import numpy as np
@@ -38,8 +38,14 @@ def cognates_of(source: Source, seed: int = 1, command: str = "") -> Judgements:
             "The dataset has no cognate judgements; those in the output folder are used"
         )
         return Judgements(source, earlier.cognates, False)
-    from ..cognates import detect
+    from ..cognates import detect, morphemes, partial
 
+    if morphemes.compounds_are_common(source.wordlist):
+        source.notes.say(
+            "The dataset has no cognate judgements and many compounds, so partial cognates were "
+            "detected. For whole words, run soundchange.cognates first"
+        )
+        return Judgements(source, partial.detect_partial(source.wordlist, seed), True)
     source.notes.say("The dataset has no cognate judgements, so cognates were detected")
     return Judgements(source, detect(source.wordlist, seed=seed), True)
 
@@ -71,7 +77,7 @@ def cognate_tables(
     if alignments is not None:
         columns[ALIGNMENT] = alignments
     rows = list(zip(*columns.values()))
-    anew = partial(
+    anew = functools.partial(
         Table, mode="replace", basis=(WORDS, SETS), restates_sets=sets is source.cognates
     )
     tables = [anew("cognates.csv", list(columns), rows, component="CognateTable")]

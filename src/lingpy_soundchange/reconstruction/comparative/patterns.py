@@ -82,11 +82,13 @@ def find_patterns(
     for _ in range(_ROUNDS):
         assigned = mixture.reassigned(mixture.reassigned(mixture.split(mixture.merged(assigned))))
     assigned = mixture.merged(assigned)
-    # Columns of little but gaps are alike in that alone.
+    # Columns of little but gaps are alike in that alone, and a rare sound may fit no pattern.
     gaps = np.bincount(assigned, coverage * (share * (top == GAP)).sum(axis=1))
-    sparse_ = (gaps > _MOSTLY_GAPS * np.bincount(assigned, coverage))[assigned]
+    apart = (gaps > _MOSTLY_GAPS * np.bincount(assigned, coverage))[assigned] | mixture.strays(
+        assigned
+    )
     assigned = _renumbered(
-        assigned * (top.max() + 1) + sparse_ * mixture.sound.clip(max=_MOST_PATTERNS)
+        assigned * (top.max() + 1) + apart * mixture.sound.clip(max=_MOST_PATTERNS)
     )
     return Patterns(assigned, mixture.counts(assigned), np.bincount(assigned, coverage), coverage)
 
@@ -137,6 +139,14 @@ class _Mixture:
             scores[np.arange(stop - start), assigned[start:stop]] = staying[start:stop]
             best[start:stop] = scores.argmax(axis=1)
         return _renumbered(best)
+
+    def strays(self, assigned: np.ndarray) -> np.ndarray:
+        """Per column: its pattern's main sound is not in it, nor any of its reflexes elsewhere."""
+        reflex, pattern = self.voices.indices, assigned[self.rows]
+        sound, words = self.reflexes.sound[reflex], self.reflexes.counts(one_hot(assigned))
+        shared = (words[reflex, pattern] > self.reflexes.matrix.data + 0.1) & (sound != GAP)
+        shared |= sound == self._main_sounds(assigned)[pattern]
+        return np.bincount(self.rows, shared, len(assigned)) == 0
 
     def merged(self, assigned: np.ndarray) -> np.ndarray:
         """A pattern joins the largest from which no language regularly tells it apart."""

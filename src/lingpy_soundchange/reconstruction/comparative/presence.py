@@ -93,7 +93,8 @@ def _of_cells(survey: Survey) -> Features:
     gain_of_sound = rate(by_sound, lacking * sounded, trials, gain, 1)
     # An inserted sound is always the same, and a sound that the others lost is not.
     extra = lacking**2 * sounded
-    share_of_extra = (tally(by_sound, extra) - extra + 0.3) / (tally(by_class, extra) - extra + 1.5)
+    as_extra = tally(by_sound, extra) - extra
+    share_of_extra = (as_extra + 0.3) / (tally(by_class, extra) - extra + 1.5)
     # Whether the language allows such a sound here, and whether it allows the word without it.
     left = (columns.language * 5 + before) * 5
     pairs = np.bincount(
@@ -128,6 +129,8 @@ def _of_cells(survey: Survey) -> Features:
         "usually extra for the class": _logit(gain),
         "usually extra": _logit(gain_of_sound),
         "the usual extra": share_of_extra,
+        "inserted wherever it could be": np.log1p(as_extra.clip(0))
+        - np.log1p(pairs.astype(np.float32))[left + after],
         "usually kept": _logit(1 - loss),
         "the word would fit without": without,
         "repeats its neighbour": (padded[last] == sound) | (padded[ahead] == sound),

@@ -17,7 +17,7 @@ ROUNDS = 2
 _ROWS_AT_ONCE = 2_000
 _OWN_SAY = 0.2  # of a column against its pattern, so that a stray one is not forced into it
 _DISAGREEMENT, _LEAST = 0.2, 0.2  # the vote against the commonest reflex; the grounds without any
-_LAWFUL = 0.8
+_LAWFUL = 0.7
 _TONELESS = 0.25  # a vote for no tones at all that outweighs the others: tones arise more easily
 
 
