@@ -13,6 +13,7 @@ from ..sounds import FEATURES, TONE, VOWEL
 _MARKED = 0.03  # the share of words with a boundary from which the dataset is taken to mark them
 _COMPOUNDS = 0.3  # the share of words from which they are common
 _ALONE = np.log1p(2)  # a part of three sounds that a fifth of the languages have as the whole word
+_FEW_SHORT = 0.05
 _HASH = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -102,6 +103,9 @@ def cut(wordlist: Wordlist, network: Network) -> Morphemes:
     places, features = boundary_features(wordlist)
     if len(places):
         odds = network.taking(features)(np.column_stack(list(features.values())))[:, 0]
+        # Without words of one syllable, syllables recur by chance: a part must be a word somewhere.
+        is_word = np.any([each > 0 for name, each in features.items() if " a word " in name], 0)
+        odds[(features["monosyllables"] < _FEW_SHORT) & ~is_word] = -10
         for side, other in (("left", "right"), ("right", "left")):
             stands_alone = features[f"{side} a word of the meaning"] > _ALONE
             long = np.minimum(features[f"{side} is long"], features[f"{other} is long"]) > 1

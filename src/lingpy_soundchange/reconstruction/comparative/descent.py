@@ -98,10 +98,11 @@ class InnerNodes:
             row, merged = states[own], np.zeros(len(parent), bool)
             for sound in np.unique(row[free & (row != pins[own, 0])]).tolist():
                 if (other := self._main.get(sound)) is not None:
-                    both = attested[own] & attested[other]
+                    both, kin = attested[own] & attested[other], pins[:, 0] == sound
+                    # A later law may have split the merged sound, by its surroundings.
+                    alike = ((states[kin] == row) & attested[kin]).any(axis=0)
                     apart, compared = (
-                        np.append(0, np.cumsum(each))
-                        for each in (both & (row != states[other]), both)
+                        np.append(0, np.cumsum(each)) for each in (both & ~alike, both)
                     )
                     disproved = apart[end] - apart[nodes] > _APART * (
                         compared[end] - compared[nodes]

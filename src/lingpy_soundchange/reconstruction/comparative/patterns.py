@@ -14,7 +14,7 @@ from ...sounds import GAP
 from .columns import Columns
 
 _MOST_PATTERNS = 400
-_ROUNDS = 2
+_ROUNDS = 4
 _MOSTLY_GAPS = 0.6
 _SMOOTHING = 0.5  # columns' worth of the pattern's reflexes in the other languages
 _STRAY = 0.1  # the share of these that goes to any sound of the language

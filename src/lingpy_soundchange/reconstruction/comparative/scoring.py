@@ -17,7 +17,8 @@ ROUNDS = 2
 _ROWS_AT_ONCE = 2_000
 _OWN_SAY = 0.2  # of a column against its pattern, so that a stray one is not forced into it
 _DISAGREEMENT, _LEAST = 0.2, 0.2  # the vote against the commonest reflex; the grounds without any
-_LAWFUL = 0.7
+_FEWEST, _LAWFUL, _PREDICTABLE = 6, 0.65, 0.6  # sets; the rates of a loss and of one inserted vowel
+_WITNESSED, _RETAINED = 0.2, 0.75  # the least vote for a retained final vowel; its chance
 _TONELESS = 0.25  # a vote for no tones at all that outweighs the others: tones arise more easily
 
 
@@ -60,11 +61,34 @@ def drafted(survey: Survey, networks: Networks) -> Draft:
     draft, fixed = labelled(Draft.by_vote(survey), networks), column_features(survey)
     for number in range(ROUNDS):
         draft = trimmed(draft, fixed, networks, number)
-    # Where the gaps are as regular as a law, the pattern decides whether they are losses.
-    weight = survey.patterns.coverage * (fixed["gap: regular"] > _LAWFUL)
-    keys = survey.patterns.of_column * 2 + (survey.presence > 0.5)
-    pooled = (tally(keys, weight * draft.kept) + draft.kept) / (tally(keys, weight) + 1)
-    return Draft(survey, np.where(weight > 0, pooled, draft.kept), draft.chances)
+    return Draft(survey, np.maximum(draft.kept, _RETAINED * _retained(draft, fixed)), draft.chances)
+
+
+def _retained(draft: Draft, fixed: Features) -> np.ndarray:
+    """Per column: a law loses its sound in the other languages, and no law could insert it.
+
+    A pattern inside words is no affix, and an insertion would show wherever it could. At the end of
+    words, an inserted vowel would always be the same.
+    """
+    survey, patterns = draft.survey, draft.survey.patterns
+    before, after = survey.neighbours(survey.presence > 0.6)
+    keys = patterns.of_column * len(survey.phonetics.inventory) + survey.commonest
+    company = fixed["sound: unsupported before"] + fixed["sound: unsupported after"]
+    alone = (fixed["gap: in a run"] < 0.5) & (company < 1.2) & (survey.presence < 0.9)
+
+    def mean(values: np.ndarray, among: np.ndarray) -> np.ndarray:
+        """Over the pattern; not a number where it is too small."""
+        weight = patterns.coverage * alone * among
+        size = tally(keys, weight)
+        return tally(keys, weight * values) / np.where(size >= _FEWEST, size, np.nan)
+
+    vowel, loss = survey.phonetics.traits["vowel"], fixed["gap: regular"]
+    last = (after < 0) & vowel[survey.commonest] & ~vowel[draft.neighbours[0]]
+    medial = mean(loss, (before >= 0) & (after >= 0)) > _LAWFUL
+    medial &= mean(fixed["sound: inserted wherever it could be"] < 0, alone) > 1 / 3
+    final = mean(loss, last) > _LAWFUL - 0.1
+    final &= mean(fixed["sound: the usual extra"], last) < _PREDICTABLE
+    return alone & (medial | (final & last & (survey.presence > _WITNESSED)))
 
 
 def by_pattern(draft: Draft) -> Draft:
