@@ -18,7 +18,7 @@ ALGORITHMS = [
     "alignment change",
     "cognates laws reconstruction flow simulation evaluation",
 ]
-LAYERS = [*ALGORITHMS, "io", "plugin report", "workflow", "cli"]
+LAYERS = [*ALGORITHMS, "io", "findings", "plugin report", "exports", "workflow", "cli"]
 LAYER_OF = {name: number for number, names in enumerate(LAYERS) for name in names.split()}
 # The drop-in `Alignments` must have the name of LingPy's class.
 REPEATED_CLASSES = {"Alignments"}

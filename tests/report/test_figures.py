@@ -3,13 +3,13 @@ import math
 from xml.etree import ElementTree
 
 import pytest
+from lingpy_soundchange.report.findings import StoredContact
 
 from lingpy_soundchange.data import Language, Tree
 from lingpy_soundchange.data.tree import Clade
 from lingpy_soundchange.report import svg
 from lingpy_soundchange.report.colours import LEGEND, colour_of
 from lingpy_soundchange.report.drift_figure import Drift, drift_graph
-from lingpy_soundchange.report.findings import StoredContact
 from lingpy_soundchange.report.map_figure import contact_map, crowded_part, node_places
 from lingpy_soundchange.report.tree_figure import tree_parts
 

@@ -200,7 +200,7 @@ def test_no_file_is_overwritten_unasked(cli, folder):
         ("out.tsv", "--overwrite"),
         ("tree.tsv", "tree.nwk exists"),
         ("result/forms.csv", "part of the dataset"),
-        ("out.xlsx", "End the name in .tsv"),
+        ("out.pdf", "End the name in .tsv"),
     ):
         done = cli("export", "result", "--output", output)
         assert done.code == 1 and message in done.err

@@ -1,4 +1,4 @@
-"""Infer sound correspondences, overall or for a pair of languages."""
+"""Infer sound correspondences, overall or for pairs of languages."""
 
 import argparse
 
@@ -8,7 +8,11 @@ from lingpy_soundchange import cli
 def register(parser: argparse.ArgumentParser) -> None:
     cli.add_dataset(parser)
     parser.add_argument(
-        "--languages", nargs=2, metavar=("A", "B"), help="two languages, by ID or name"
+        "--languages",
+        nargs=2,
+        metavar=("A", "B"),
+        action="append",
+        help="two languages, by ID or name; may be repeated",
     )
     cli.add_concepticon(parser)
     cli.add_seed(parser)

@@ -1,4 +1,4 @@
-"""Write cognates, alignments and proto-forms for EDICTOR, LingPy or a spreadsheet."""
+"""Write a result as a manuscript, a workbook, a Nexus matrix, or a table for EDICTOR."""
 
 import argparse
 from pathlib import Path
@@ -13,14 +13,14 @@ def register(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         type=Path,
         default=Path("soundchange-export.tsv"),
-        help="a .tsv for EDICTOR and LingPy, or a .csv for spreadsheets; the tree goes beside it "
-        "as .nwk",
+        help="a manuscript (.tex, .docx), a workbook (.xlsx), a matrix with its tree (.nex), or "
+        "the words for EDICTOR and LingPy (.tsv, .csv) with the tree beside them as .nwk",
     )
     parser.add_argument(
         "--node",
         metavar="ID",
         action="append",
-        help="the proto-forms of this node, instead of the oldest of each set; may be repeated",
+        help="this proto-language and what lies below it, not the oldest; may be repeated",
     )
     cli.add_overwrite(parser)
 

@@ -18,6 +18,7 @@ def register(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--figures", metavar="DIR", type=Path, help="also write the main figures here, as SVG"
     )
+    cli.add_decisions(parser)
     cli.add_overwrite(parser)
 
 
@@ -26,5 +27,11 @@ def run(args: argparse.Namespace) -> None:
     from lingpy_soundchange.workflow.report import write_report
 
     source = cli.open_dataset(args)
-    report = write_report(source, args.output, figures=args.figures, overwrite=args.overwrite)
+    report = write_report(
+        source,
+        args.output,
+        figures=args.figures,
+        decisions=args.decisions,
+        overwrite=args.overwrite,
+    )
     print(report.summary())

@@ -10,6 +10,7 @@ from ..limits import MAX_DECISIONS
 from ..sounds.segments import sounds_of
 from .edictor import CLADE, GUESS, NODE
 from .source import Source
+from .spreadsheet import unguarded
 from .text import read_delimited
 
 FORM, PHONEME, LAW, NOT_LAW, LOAN = KINDS = ("form", "phoneme", "law", "not-law", "loan")
@@ -45,7 +46,9 @@ def read_decisions(path: str | PathLike[str]) -> list[Decision]:
         table.optional("Subject"),
         table.optional("Value"),
     )
-    for number, kind, node, subject, value in zip(table.numbers, *columns):
+    for number, kind, node, subject, value in zip(
+        table.numbers, *(map(unguarded, each) for each in columns)
+    ):
         where, kind = (
             f"{Path(path).name}, row {number + 1}",
             "-".join(kind.casefold().replace("_", " ").split()),

@@ -1,9 +1,9 @@
 """The tables of earlier runs, read back from a dataset."""
 
 import json
-import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ from ..data import CognateSets, Tree
 from ..trees.assembly import pruned
 from .cldf import GENERATED_BY, OUR_MARK
 from .source import Source
+from .spreadsheet import finite
 from .trees import from_earlier_run
 
 
@@ -39,6 +40,30 @@ class Etymologies:
     rows: list[str]  # per member: its segments with gaps; empty without segments
     protoforms: dict[str, list[StoredForm]]  # by set, in the columns of `rows`
     aligned_here: np.ndarray  # per set: the dataset has no alignment for it
+    left_out: np.ndarray  # per member: there is an alignments.csv, and it lacks the word
+
+    @cached_property
+    def leaves(self) -> list[int]:
+        """Per member: the node of its language, or -1."""
+        wordlist = self.source.wordlist
+        if self.tree is None:
+            return [-1] * len(self.rows)
+        nodes = self.tree.node_of_language(len(wordlist.languages))
+        return list(nodes[wordlist.language[self.sets.form]].tolist())
+
+    @cached_property
+    def is_evidence(self) -> list[bool]:
+        """Per member: the reconstruction took it for an inherited word."""
+        members = zip(self.leaves, self.rows, self.left_out.tolist())
+        return [leaf >= 0 and bool(row) and not left_out for leaf, row, left_out in members]
+
+    @cached_property
+    def decided_loans(self) -> set[int]:
+        """The forms that a reconstruction could have used, which only a decision leaves out."""
+        sets, wordlist = self.sets, self.source.wordlist
+        usable = (np.array(self.leaves) >= 0) & (sets.stop > sets.start)
+        usable &= (wordlist.attested & ~wordlist.loan)[sets.form]
+        return set(sets.form[usable & self.left_out].tolist())
 
 
 def our_rows(source: Source, url: str, *columns: str) -> Iterator[tuple[str, ...]]:
@@ -47,12 +72,13 @@ def our_rows(source: Source, url: str, *columns: str) -> Iterator[tuple[str, ...
     return zip(*map(replace(table, readers={}).optional, columns)) if table else iter(())
 
 
+def positions(ids: Iterable[str]) -> dict[str, int]:
+    return {key: at for at, key in enumerate(ids)}
+
+
 def number(cell: str) -> float:
     """0 for a cell without a finite number."""
-    try:
-        return value if math.isfinite(value := float(cell)) else 0.0
-    except ValueError:
-        return 0.0
+    return finite(cell) or 0.0
 
 
 def without_gaps(alignment: str) -> str:
@@ -80,7 +106,7 @@ def stored_ancestors(source: Source) -> dict[str, str]:
 
 def stored_protoforms(source: Source, tree: Tree) -> dict[str, list[StoredForm]]:
     """By the ID of their set, each form before those below it."""
-    nodes = {node_id: node for node, node_id in enumerate(tree.ids)}
+    nodes = positions(tree.ids)
     columns = "Form", "Alignment", "Confidence", "Segment_Confidence", "Alternatives", "Projected"
     rows = our_rows(source, "protoforms.csv", "Cognateset_ID", "Node_ID", *columns, "Given")
     found: dict[str, list[StoredForm]] = {}

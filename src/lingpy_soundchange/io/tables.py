@@ -41,4 +41,5 @@ class Table:
     mode: Literal["own", "append", "replace", "fill"] = "own"
     source: str = ""  # where the content comes from, for the metadata
     basis: Sequence[str] = ("words", "sets", "tree")  # a change to one of these makes it stale
+    sections: Sequence[str] = ()  # columns; earlier rows with other values in these stay
     restates_sets: bool = False  # a CognateTable with the judgements that the FormTable had

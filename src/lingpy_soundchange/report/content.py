@@ -1,109 +1,202 @@
 """Everything that the page shows, as plain data. Rows are lists, to keep large reports small."""
 
-from collections import Counter
-from collections.abc import Iterator
+import json
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from ..io.stored import Etymologies, our_rows
+from ..findings.correspondences import daughters, reflex_text
+from ..findings.derivations import law_steps
+from ..findings.inventory import charts
+from ..findings.laws import by_rule, wording
+from ..findings.result import Findings
+from ..io import glottolog
+from ..io.basis import digest
+from ..io.decisions import Decision
+from ..io.stored import Etymologies, number, our_rows, positions, stored_runs
 from . import figures
 from .colours import colour_of
 from .figures import Figure
-from .findings import StoredContact, StoredLaw, read_contacts, read_laws
 from .tree_figure import tree_parts
+
+
+def compact_json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
 @dataclass(frozen=True, eq=False)
 class Content:
-    found: Etymologies
+    findings: Findings
     by_concept: bool  # the dataset has no cognates, and its sets are the concepts
+    decisions: Sequence[Decision] | None = None  # those that the page starts with
 
-    @cached_property
-    def laws(self) -> list[StoredLaw]:
-        found = self.found
-        return read_laws(found.source, found.sets, found.tree) if found.tree else []
-
-    @cached_property
-    def contacts(self) -> list[StoredContact]:
-        return read_contacts(self.found.source, self.found.tree) if self.found.tree else []
+    @property
+    def found(self) -> Etymologies:
+        return self.findings.found
 
     @cached_property
     def contact_figures(self) -> list[Figure]:
         tree, languages = self.found.tree, self.found.source.wordlist.languages
-        return list(figures.contact_figures(tree, languages, self.contacts)) if tree else []
+        contacts = self.findings.contacts
+        return list(figures.contact_figures(tree, languages, contacts)) if tree else []
 
     @cached_property
     def drift_figures(self) -> list[Figure]:
         return list(figures.correspondence_figures(self.found.source))
 
+    @cached_property
+    def whole_tree(self) -> list[Figure]:
+        """However large; empty without a tree."""
+        tree = self.found.tree
+        return [figures.tree_figure(self.findings, range(len(tree)))] if tree else []
+
     def main_figures(self) -> list[Figure]:
-        """Here the tree is whole, however large."""
-        tree, origin, laws = self.found.tree, self.found.origin, figures.laws_by_node(self.laws)
-        whole = [figures.tree_figure(tree, origin, range(len(tree)), laws)] if tree else []
-        return whole + self.drift_figures + self.contact_figures
+        return self.whole_tree + self.drift_figures + self.contact_figures
 
     def counts(self) -> list[tuple[int, str]]:
-        wordlist = self.found.source.wordlist
+        wordlist, findings = self.found.source.wordlist, self.findings
         counts = (
             (len(np.unique(wordlist.language)), "language"),
             (len(np.unique(wordlist.concept)), "concept"),
             (len(wordlist), "form"),
             (0 if self.by_concept else len(self.found.sets), "cognate set"),
             (sum(map(len, self.found.protoforms.values())), "proto-form"),
-            (len(self.laws), "sound law"),
-            (len(self.contacts), "contact"),
-            (sum(len(each.loans) for each in self.contacts), "loanword"),
+            (findings.law_count, "sound law"),
+            (len(findings.contacts), "contact"),
+            (len(findings.loans), "loanword"),
         )
         return [(count, name + "s" * (count > 1)) for count, name in counts if count]
 
     def data(self) -> dict[str, Any]:
-        """page/data.js names the cells of each row."""
+        """page/data.js names the cells of each row. What few views need is JSON within the JSON,
+        which the page parses only then."""
         found, wordlist = self.found, self.found.source.wordlist
         proto_rows = (form.alignment for forms in found.protoforms.values() for form in forms)
         segments = {cell for row in {*found.rows, *proto_rows} for cell in row.split()}
-        forms = found.source.forms.optional("form", "value")
+        spellings = found.source.forms.optional("form", "value")
+        about = wordlist.language.tolist(), wordlist.concept.tolist()
         return {
             "byConcept": self.by_concept,
-            "hasFlow": any(our_rows(found.source, "flow.csv", "ID")),
-            "languages": [[each.name, each.is_proto] for each in wordlist.languages],
+            "hasFlow": found.source.current("flow.csv") is not None,
+            "languages": list(self._languages()),
             "concepts": [each.name for each in wordlist.concepts],
-            "forms": [forms, wordlist.language.tolist(), wordlist.concept.tolist()],
+            "forms": [list(wordlist.form_ids), spellings, *about],
             "markedLoans": np.flatnonzero(wordlist.loan).tolist(),
+            "decidedLoans": sorted(found.decided_loans),
+            "loans": self.findings.loans,
             "colours": [[segment, colour_of(segment)] for segment in sorted(segments)],
             "sets": list(self._sets()),
-            "laws": list(map(vars, self.laws)),
-            "contacts": list(map(vars, self.contacts)),
+            "laws": list(self._laws()),
+            "contacts": [vars(each) | {"loans": []} for each in self.findings.contacts],
             "contactFigures": list(map(vars, self.contact_figures)),
             "driftFigures": list(map(vars, self.drift_figures)),
             **self._tree(),
+            **self._decisions(),
         }
 
+    def _languages(self) -> Iterator[list[Any]]:
+        wordlist = self.found.source.wordlist
+        names = glottolog.shipped({each.glottocode for each in wordlist.languages}).names
+        spoken = set(wordlist.language[wordlist.sounds.lengths > 0].tolist())
+        for at, each in enumerate(wordlist.languages):
+            known_as = (each.name, each.id, each.glottocode, names.get(each.glottocode))
+            yield [each.id, each.name, list(filter(None, known_as)), each.is_proto, at in spoken]
+
+    def _laws(self) -> Iterator[dict[str, Any]]:
+        for own in self.findings.laws_at.values():
+            whole = {law.id: wording(rows) for rows in by_rule(own) for law in rows}
+            for law in own:
+                yield vars(law) | {"text": str(law), "wording": whole.get(law.id, str(law))}
+
     def _sets(self) -> Iterator[list[Any]]:
-        found, sets, wordlist = self.found, self.found.sets, self.found.source.wordlist
-        forms, concepts = sets.form.tolist(), wordlist.concept[sets.form].tolist()
+        found, sets, findings = self.found, self.found.sets, self.findings
+        forms, predicted = sets.form.tolist(), self._predictions()
+        steps = law_steps(found, findings.laws_at) if found.tree else {}
         for index, set_id in enumerate(sets.ids):
             span = slice(*sets.offsets[index : index + 2])
-            meanings = [concept for concept, _ in Counter(concepts[span]).most_common()]
-            protoforms, aligned_here = found.protoforms.get(set_id, []), found.aligned_here[index]
-            yield [set_id, meanings, forms[span], found.rows[span], protoforms, bool(aligned_here)]
+            protoforms = found.protoforms.get(set_id, [])
+            more = (
+                findings.irregular.get(index, []),
+                steps.get(index, []),
+                predicted.get(set_id, []),
+            )
+            yield [
+                *(set_id, findings.meanings[index], forms[span], found.rows[span], protoforms),
+                *(bool(found.aligned_here[index]), compact_json(more)),
+            ]
 
-    def _tree(self) -> dict[str, list[Any]]:
-        tree, origin, laws = self.found.tree, self.found.origin, figures.laws_by_node(self.laws)
+    def _predictions(self) -> dict[str, list[list[Any]]]:
+        source, found = self.found.source, dict[str, list[list[Any]]]()
+        languages = positions(each.id for each in source.wordlist.languages)
+        columns = "Cognateset_ID", "Language_ID", "Segments", "Confidence", "Alternatives"
+        for set_id, language, *cells in our_rows(source, "predictions.csv", *columns):
+            if language in languages:
+                found.setdefault(set_id, []).append([languages[language], *cells])
+        return found
+
+    def _tree(self) -> dict[str, Any]:
+        findings, tree = self.findings, self.found.tree
         if tree is None:
-            return {"nodes": [], "treeParts": [], "branchFigures": []}
+            return {
+                key: [] for key in ("nodes", "treeParts", "branchFigures", "sounds", "closeUps")
+            }
         parts = tree_parts(tree)
         # A clade that is closed in one part opens the part of its own, which comes later.
         part_of = {node: at for at, shown in enumerate(parts.values()) for node in shown}
         arrays = (each.tolist() for each in (tree.parent, tree.end, tree.language))
+        lookups = (map(each.get, range(len(tree))) for each in (part_of, findings.support))
+        languages = self.found.source.wordlist.languages
         return {
-            "nodes": list(zip(tree.ids, tree.names, *arrays, map(part_of.get, range(len(tree))))),
-            "treeParts": [
-                vars(figures.tree_figure(tree, origin, shown, laws)) for shown in parts.values()
-            ],
+            "nodes": list(zip(tree.ids, tree.names, *arrays, *lookups)),
+            "treeParts": [vars(figures.tree_figure(findings, shown)) for shown in parts.values()],
+            "wholeTree": self.whole_tree[0].svg if len(parts) > 1 else None,
             "branchFigures": [
-                [node, vars(figures.branch_figure(tree, node, own))] for node, own in laws.items()
+                [node, vars(figures.branch_figure(tree, node, own))]
+                for node, own in findings.laws_at.items()
             ],
+            "sounds": list(self._sounds()),
+            "closeUps": [
+                [key, vars(figure)]
+                for key, figure in figures.close_ups(tree, languages, findings.contacts)
+            ],
+        }
+
+    def _sounds(self) -> Iterator[tuple[int, str]]:
+        """Per node: its inventory, and its table of correspondences."""
+        inventories = self.findings.inventories
+        tables = self.findings.correspondences(inventories)
+        for node, sounds in inventories.items():
+            leaves = daughters(rows := tables.get(node, []))
+            lines = [
+                [
+                    *row[:4],
+                    [reflex_text(row.reflexes.get(leaf, ())) for leaf in leaves],
+                    row.examples if row.pattern else [],
+                ]
+                for row in rows
+            ]
+            laid_out = list(charts([each.symbol for each in sounds]))
+            yield node, compact_json([sounds, laid_out, leaves, lines])
+
+    def _decisions(self) -> dict[str, Any]:
+        source, sets = self.found.source, positions(self.found.sets.ids)
+        nodes = positions(self.found.tree.ids if self.found.tree else ())
+        columns = "Cognateset_ID", "Node_ID", "Reason", "Rank"
+        asked = sorted(our_rows(source, "questions.csv", *columns), key=lambda row: number(row[3]))
+        languages = source.table("LanguageTable")
+        concepts = source.table("ParameterTable")
+        # The same for every run on these data, so that a later report has the earlier decisions.
+        identity = [sorted(each.optional("id")) for each in (languages, concepts) if each]
+        return {
+            "questions": [
+                [sets[set_id], nodes[node], reason]
+                for set_id, node, reason, _ in asked
+                if set_id in sets and node in nodes
+            ],
+            "storageKey": f"soundchange-{digest(compact_json(identity).encode())}",
+            "decisions": self.decisions and [each[1:5] for each in self.decisions],
+            "hadDecisions": any(options.get("decisions") for _, _, options in stored_runs(source)),
         }

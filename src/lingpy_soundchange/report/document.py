@@ -11,10 +11,13 @@ import jinja2
 from .. import __version__
 from ..io.stored import stored_runs
 from .colours import LEGEND
-from .content import Content
+from .content import Content, compact_json
 
 _PAGE = Path(__file__).with_name("page")
-_SCRIPTS = ("dom", "data", "alignment", "sets", "tree", "contacts", "main")
+_SCRIPTS = (
+    "dom address data print decisions search alignment derivation set list sounds tree contacts "
+    "main"
+).split()
 _PLAIN_UP_TO = 4_000_000  # characters of data; more are compressed
 _ABOUT = (("dc:bibliographicCitation", "Cite the data as"), ("dc:license", "Licence of the data"))
 
@@ -22,14 +25,14 @@ _ABOUT = (("dc:bibliographicCitation", "Cite the data as"), ("dc:license", "Lice
 def html_document(content: Content) -> str:
     source = content.found.source
     properties = source.files.dataset.properties
-    data = json.dumps(content.data(), ensure_ascii=False, separators=(",", ":"))
+    data = compact_json(content.data())
     packed = len(data) > _PLAIN_UP_TO
     if packed:
         data = base64.b64encode(gzip.compress(data.encode(), 5, mtime=0)).decode()
     script = "\n".join(['"use strict";', *(_read(f"{name}.js") for name in _SCRIPTS)])
     template = jinja2.Template(_read("report.html"), autoescape=True, trim_blocks=True)
     return template.render(
-        title=str(properties.get("dc:title") or source.name),
+        title=content.findings.title,
         about=[(label, str(properties[key])) for key, label in _ABOUT if properties.get(key)],
         counts=content.counts(),
         runs=[

@@ -19,7 +19,7 @@ class Drift(NamedTuple):
     strength: float  # from 0 to 1
     directed: bool
     title: str
-    law: int = -1  # the number of the law behind it
+    law: str = ""  # the ID of the law behind it
 
 
 def drift_graph(drifts: Sequence[Drift], title: str, width: float = _WIDTH) -> str:
@@ -37,7 +37,7 @@ def drift_graph(drifts: Sequence[Drift], title: str, width: float = _WIDTH) -> s
         colour = svg.GREEN if each.directed else svg.INK
         shape = svg.arrow(points, 0.6 + 4.0 * each.strength, colour, int(each.directed))
         group = svg.element("g", svg.element("title", svg.escaped(each.title)) + shape, opacity=0.8)
-        parts.append(svg.link(group, "law", each.law) if each.law >= 0 else group)
+        parts.append(svg.link(group, "law", each.law) if each.law else group)
     for sound, (x, y) in places.items():
         fill = colour_of(sound)
         parts.append(svg.element("circle", cx=x, cy=y, r=radius[sound], fill=fill, stroke=svg.RULE))

@@ -6,16 +6,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..data import Language, Tree
+from ..findings.contacts import StoredContact
+from ..findings.laws import StoredLaw
+from ..findings.result import Findings
 from ..io.correspondence_table import CLOSE, Correspondence
 from ..io.source import Source
 from ..io.stored import number, our_rows
 from .drift_figure import MAX_LINKS, Drift, drift_graph
-from .findings import StoredContact, StoredLaw
-from .map_figure import contact_map, crowded_part, node_places
+from .map_figure import close_up, contact_map, crowded_part, node_places
 from .tree_figure import contact_tree, law_tree
 
-MAX_ARROWS = 60
-NumberedLaws = dict[int, list[tuple[int, StoredLaw]]]
+MAX_ARROWS, MAX_CLOSE_UPS = 60, 300
 
 
 @dataclass(frozen=True)
@@ -25,29 +26,37 @@ class Figure:
     svg: str
 
 
-def laws_by_node(laws: Sequence[StoredLaw]) -> NumberedLaws:
-    found: NumberedLaws = {}
-    for index, law in enumerate(laws):
-        found.setdefault(law.node, []).append((index, law))
-    return found
-
-
-def tree_figure(tree: Tree, origin: str, shown: Sequence[int], laws: NumberedLaws) -> Figure:
-    caption = f"The tree ({origin or 'from nodes.csv'}). Open circles are unattested ancestors."
-    if laws:
+def tree_figure(findings: Findings, shown: Sequence[int]) -> Figure:
+    tree, origin = findings.found.tree, findings.found.origin or "from nodes.csv"
+    assert tree
+    caption = f"The tree ({origin}). Open circles are unattested ancestors."
+    if findings.support:
+        caption += " The number after a subgroup is its support, from 0 to 1."
+    if findings.laws:
         caption += " Beside each node stand the sound laws of the branch that leads to it."
-    return Figure("tree", caption, law_tree(tree, shown, laws))
+    return Figure("tree", caption, law_tree(tree, shown, findings.laws_at, findings.support))
 
 
-def branch_figure(tree: Tree, node: int, laws: list[tuple[int, StoredLaw]]) -> Figure:
-    most = max(len(law.examples) for _, law in laws) or 1
+def branch_figure(tree: Tree, node: int, laws: Sequence[StoredLaw]) -> Figure:
+    most = max(len(law.examples) for law in laws) or 1
     drifts = [
-        Drift(law.source, law.target, len(law.examples) / most, True, str(law), index)
-        for index, law in laws
+        Drift(law.source, law.target, len(law.examples) / most, True, str(law), law.id)
+        for law in laws
     ]
     title = f"Sound changes on the branch to {tree.names[node]}"
     caption = f"{title}. The thicker an arrow, the more sets show the change."
     return Figure(f"changes-{node}", caption, drift_graph(drifts, title, 440))
+
+
+def close_ups(
+    tree: Tree, languages: Sequence[Language], contacts: Sequence[StoredContact]
+) -> Iterator[tuple[str, Figure]]:
+    """By the ID of a contact, a map of it alone."""
+    places = node_places(tree, languages)
+    for each in contacts[:MAX_CLOSE_UPS]:
+        if not np.isnan(places[[each.source, each.target]]).any():
+            drawing = close_up(tree, places, each)
+            yield each.id, Figure("contact", f"{each.title(tree)}.", drawing)
 
 
 def contact_figures(

@@ -3,13 +3,14 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 
 from ..data import Language, Tree
+from ..findings.contacts import StoredContact
 from . import svg
-from .findings import StoredContact
 from .tree_figure import contact_arrow
 
 LAND = Path(__file__).with_name("land.npz")
@@ -18,6 +19,8 @@ UNITS_PER_DEGREE = 100
 _WIDTH, _HEIGHT, _BORDER = 760.0, 600.0, 70.0
 _CROWD = 150  # places; of more, only those in contact are named
 _CROWDED_ENDS = 25
+_CLOSE_UP_SIZE, _CLOSE_UP_SPAN = (460.0, 320.0), 5.0  # pixels; the least degrees across
+_LABEL_DISTANCES = (7, 22, 38, 56, 76, 98, 122)  # from the dot; beyond the first with a line
 _SEA, _LAND, _COAST = "#e8f0f6", "#fbfaf5", "#bcc7d0"
 
 
@@ -30,14 +33,19 @@ class _Frame:
     size: np.ndarray
 
     @classmethod
-    def around(cls, degrees: np.ndarray) -> "_Frame":
+    def around(
+        cls,
+        degrees: np.ndarray,
+        size: tuple[float, float] = (_WIDTH, _HEIGHT),
+        least_span: float = 0.05,
+    ) -> "_Frame":
         low, high = degrees.min(axis=0), degrees.max(axis=0)
         middle = (low + high) / 2
         squeeze = np.array([max(math.cos(math.radians(middle[1])), 0.3), 1])
-        span = np.maximum((high - low) * squeeze, 0.05)
-        scale = min((np.array([_WIDTH, _HEIGHT]) - 2 * _BORDER) / span)
-        height = max(span[1] * scale + 2 * _BORDER, 320)
-        return cls(middle, scale * squeeze * [1, -1], np.array([_WIDTH, height]))
+        span = np.maximum((high - low) * squeeze, [least_span, 0.05])
+        scale = min((np.array(size) - 2 * _BORDER) / span)
+        height = max(span[1] * scale + 2 * _BORDER, 320 * size[0] / _WIDTH)
+        return cls(middle, scale * squeeze * [1, -1], np.array([size[0], height]))
 
     def project(self, degrees: np.ndarray) -> np.ndarray:
         return (degrees - self.middle) * self.scale + self.size / 2
@@ -82,10 +90,26 @@ def contact_map(tree: Tree, places: np.ndarray, contacts: Sequence[StoredContact
     nodes = [
         n for n in ends | dict.fromkeys(np.flatnonzero(tree.language >= 0).tolist()) if located[n]
     ]
-    frame = _Frame.around(places[nodes])
+    return _map(tree, _Frame.around(places[nodes]), places, nodes, contacts)
+
+
+def close_up(tree: Tree, places: np.ndarray, contact: StoredContact) -> str:
+    ends = [contact.source, contact.target]
+    frame = _Frame.around(places[ends], _CLOSE_UP_SIZE, _CLOSE_UP_SPAN)
+    return _map(tree, frame, places, ends, [contact])
+
+
+def _map(
+    tree: Tree,
+    frame: _Frame,
+    places: np.ndarray,
+    nodes: Sequence[int],
+    contacts: Sequence[StoredContact],
+) -> str:
+    ends = {node for each in contacts for node in (each.source, each.target)}
     points: dict[int, svg.Point] = {}
     linked = {(each.source, each.target) for each in contacts}
-    for node, (x, y) in zip(nodes, frame.project(places[nodes]).tolist()):
+    for node, (x, y) in zip(nodes, frame.project(places[list(nodes)]).tolist()):
         turn, point = 0, (x, y)  # an arrow needs room between its ends
         partners = [points[n] for n in points if (n, node) in linked or (node, n) in linked]
         while any(math.dist(point, other) < 16 for other in partners):
@@ -103,19 +127,24 @@ def contact_map(tree: Tree, places: np.ndarray, contacts: Sequence[StoredContact
         fill, name = colour if tree.language[node] >= 0 else "white", tree.names[node]
         size = 3.5 if node in ends or len(points) <= _CROWD else 1.8
         mark = svg.element("circle", cx=x, cy=y, r=size, fill=fill, stroke=colour)
-        parts.append(svg.link(mark, "node", node, name))
-    for index, each in reversed(list(enumerate(contacts))):
+        parts.append(svg.link(mark, "node", tree.ids[node], name))
+    for each in reversed(contacts):
         if each.source in points and each.target in points:
             curve = svg.bent(points[each.source], points[each.target], 0.2, (4, 4))
-            parts.append(contact_arrow(tree, each, index, curve))
-    labels = "".join(_labels(tree, points, set(ends) or set(points), width))
+            parts.append(contact_arrow(tree, each, curve))
+    labels = "".join(_labels(tree, points, ends, width, height))
     parts.append(svg.element("g", labels, font_size=11, pointer_events="none"))
     return svg.document(parts, width, height, "Map")
 
 
-def _land(frame: _Frame) -> str:
+@cache
+def _coasts() -> tuple[np.ndarray, np.ndarray]:
     with np.load(LAND) as stored:
-        degrees, sizes = stored["steps"].cumsum(axis=0) / UNITS_PER_DEGREE, stored["sizes"]
+        return stored["steps"].cumsum(axis=0) / UNITS_PER_DEGREE, stored["sizes"]
+
+
+def _land(frame: _Frame) -> str:
+    degrees, sizes = _coasts()
     paths, starts = [], np.cumsum(sizes) - sizes
     for shift in (-360, 0, 360, 720):
         points = frame.project(degrees + np.array([shift, 0]))
@@ -148,20 +177,39 @@ def _graticule(frame: _Frame) -> Iterator[str]:
 
 
 def _labels(
-    tree: Tree, points: dict[int, svg.Point], stressed: set[int], width: float
+    tree: Tree, points: dict[int, svg.Point], ends: set[int], width: float, height: float
 ) -> Iterator[str]:
-    """In the order of `points`, each on the first side that is free, or not at all."""
-    points = {node: at for node, at in points.items() if node in stressed or len(points) <= _CROWD}
-    taken = [(x - 3, x + 3, y) for x, y in points.values()]
-    for node, (x, y) in points.items():
+    """In the order of `points`, each in the nearest free place. Only the `ends` of contacts may go
+    far. A line leads to a label that could be taken for another dot's."""
+    dots = list(points.values())
+    named = {node: at for node, at in points.items() if node in ends or len(points) <= _CROWD}
+    taken = [(x - 3, x + 3, y) for x, y in named.values()]
+    for node, (x, y) in named.items():
         name = svg.shortened(tree.names[node], 28)
         length = svg.text_width(name, 11)
-        for dx, dy in ((7, 0), (-7 - length, 0), (-length / 2, -13), (-length / 2, 13)):
-            left, right, middle = x + dx, x + dx + length, y + dy
-            if 0 < left < width - length and not any(
+        for dx, dy in _places_around(_LABEL_DISTANCES if node in ends else _LABEL_DISTANCES[:1]):
+            left = x + dx - length * (1 if dx < 0 else 0 if dx > 0 else 0.5)
+            right, middle = left + length, y + dy
+            if not (0 < left < width - length and 8 < middle < height - 8) or any(
                 left < end and start < right and abs(middle - at) < 12 for start, end, at in taken
             ):
-                taken.append((left, right, middle))
-                fill = svg.INK if node in stressed else svg.MUTED
-                yield svg.text(name, left + length / 2, middle, fill=fill, text_anchor="middle")
-                break
+                continue
+            nearest = min(
+                dots, key=lambda d: math.hypot(max(left - d[0], 0, d[0] - right), d[1] - middle)
+            )
+            if nearest != (x, y) or math.hypot(dx, dy) > 14:
+                if node not in ends:
+                    continue
+                line = f"M{x:.1f} {y:.1f}l{dx:.1f} {dy - math.copysign(5, dy) * (not dx):.1f}"
+                yield svg.element("path", d=line, stroke=svg.INK, stroke_width=0.5)
+            taken.append((left, right, middle))
+            fill = svg.INK if node in ends or not ends else svg.MUTED
+            yield svg.text(name, left + length / 2, middle, fill=fill, text_anchor="middle")
+            break
+
+
+def _places_around(distances: Sequence[int]) -> Iterator[svg.Point]:
+    for far in distances:
+        yield from ((far, 0), (-far, 0), (0, -far - 6), (0, far + 6))
+        if far > distances[0]:
+            yield from ((0.7 * far * dx, 0.7 * far * dy) for dx in (1, -1) for dy in (1, -1))

@@ -4,6 +4,7 @@ import html
 import math
 import re
 import unicodedata
+from urllib.parse import urlencode
 
 INK, MUTED, RULE, BAND = "#1f2933", "#66727f", "#aab3bd", "#f4f6f8"
 GREEN, RED, BLUE = "#1b7f4f", "#b8431f", "#1d5c96"
@@ -33,9 +34,9 @@ def text(content: str, x: float, y: float, **attributes: object) -> str:
     return element("text", escaped(content), x=x, y=y + 4.3, **attributes)
 
 
-def link(markup: str, view: str, index: int, title: str = "") -> str:
+def link(markup: str, view: str, key: str, title: str = "") -> str:
     tooltip = element("title", escaped(title)) if title else ""
-    return element("a", tooltip + markup, href=f"#{view}/{index}")
+    return element("a", tooltip + markup, href=f"#{urlencode({view: key})}")
 
 
 def document(parts: list[str], width: float, height: float, title: str) -> str:

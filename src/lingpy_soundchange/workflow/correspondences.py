@@ -26,33 +26,48 @@ _SHOWN = 12
 class SoundCorrespondences(Result):
     command = "correspondences"
 
-    languages: tuple[str, str] | None
-    rows: list[Correspondence]  # every pair of sounds that was seen aligned, best evidence first
+    # By two languages, or None for all: each pair of sounds that was seen aligned, the best
+    # evidence first.
+    by_pair: dict[tuple[str, str] | None, list[Correspondence]]
+
+    @property
+    def languages(self) -> tuple[str, str] | None:
+        """The first pair."""
+        return next(iter(self.by_pair))
+
+    @property
+    def rows(self) -> list[Correspondence]:
+        """Those of the first pair."""
+        return self.by_pair[self.languages]
 
     def tables(self) -> list[Table]:
+        found = ((pair, each) for pair, own in self.by_pair.items() for each in own)
         rows = [
-            [str(number), *(self.languages or ("", "")), each.sound_a, each.sound_b]
+            [str(number), *(pair or ("", "")), each.sound_a, each.sound_b]
             + [f"{value:.3f}" for value in (each.observed, each.expected, each.pmi)]
             + [f"{value:.3f}" for value in (each.distance, each.global_distance)]
-            for number, each in enumerate(self.rows, 1)
+            for number, (pair, each) in enumerate(found, 1)
         ]
+        description, pair = "Sound correspondences by PMI", ("Language_A_ID", "Language_B_ID")
         return [
-            Table(
-                "correspondences.csv", COLUMNS, rows, "Sound correspondences by PMI", basis=[WORDS]
-            )
+            Table("correspondences.csv", COLUMNS, rows, description, basis=[WORDS], sections=pair)
         ]
 
     def describe(self) -> list[str]:
+        return [line for pair in self.by_pair for line in ("", *self._describe(pair))][1:]
+
+    def _describe(self, pair: tuple[str, str] | None) -> list[str]:
+        rows = self.by_pair[pair]
         shown = [
             each
-            for each in self.rows
+            for each in rows
             if each.sound_a != each.sound_b
-            and (each.strengthened if self.languages else each.distance < CLOSE)
+            and (each.strengthened if pair else each.distance < CLOSE)
         ]
-        scope = " and ".join(self.languages or ["all languages"])
-        kind = "closer here than overall" if self.languages else "that are close"
+        scope = " and ".join(pair or ["all languages"])
+        kind = "closer here than overall" if pair else "that are close"
         return [
-            f"{self.source.name}, {scope}: {len(self.rows):,} pairs of sounds seen aligned.",
+            f"{self.source.name}, {scope}: {len(rows):,} pairs of sounds seen aligned.",
             f"Pairs of different sounds {kind}: {len(shown):,}",
             *(
                 f"  {each.sound_a:>4} : {each.sound_b:4} distance {each.distance:.2f}, "
@@ -64,35 +79,47 @@ class SoundCorrespondences(Result):
 
 def correspondences(
     dataset: Any,
-    languages: Sequence[str] | None = None,
+    languages: Sequence[str] | Sequence[Sequence[str]] | None = None,
     *,
     seed: int = 1,
     concepticon: PathArgument = None,
     **reading: Unpack[ReadingOptions],
 ) -> SoundCorrespondences:
-    """Infer correspondences from translations, for two `languages` (IDs or names) or overall."""
+    """Infer correspondences from translations: overall, for two `languages` (IDs or names), or
+    for each of a list of such pairs."""
     source = open_source(dataset, **reading)
     source.require_segments()
     wordlist = with_word_classes(source, concepticon)
     note_forms_without_sounds(source)
-    pair = None if languages is None else _language_pair(source, languages)
+    several = languages and not any(isinstance(each, str) for each in languages)
+    named: Any = languages if several else [languages]
+    pairs = [None if each is None else _language_pair(source, each) for each in named]
     lexicon = Lexicon.of(wordlist, seed=seed)
-    found, ids = lexicon.overall, None
-    left = right = np.arange(len(wordlist.inventory))
+    by_pair = {
+        pair and (wordlist.languages[pair[0]].id, wordlist.languages[pair[1]].id): _rows(
+            lexicon, pair
+        )
+        for pair in dict.fromkeys(pairs)
+    }
+    listed = list(by_pair) if len(by_pair) > 1 else next(iter(by_pair))
+    return SoundCorrespondences(source, {"languages": listed, "seed": seed}, by_pair)
+
+
+def _rows(lexicon: Lexicon, pair: tuple[int, int] | None) -> list[Correspondence]:
+    found, inventory = lexicon.overall, lexicon.wordlist.inventory
+    left = right = np.arange(len(inventory))
     seen = np.triu(found.observed > 0)
     if pair:
         found = lexicon.between(*pair)
         left, right = (lexicon.inventories[0][language] for language in pair)
-        ids = wordlist.languages[pair[0]].id, wordlist.languages[pair[1]].id
         seen = found.observed > 0
     a, b = np.nonzero(seen)
     order = np.argsort(-(found.observed[a, b] * found.pmi[a, b]), kind="stable")
     a, b = a[order], b[order]
     values = [each[a, b] for each in (found.observed, found.expected, found.pmi, found.distances)]
     values.append(lexicon.overall.distances[left[a], right[b]])
-    spelled = wordlist.inventory.spell(left[a]), wordlist.inventory.spell(right[b])
-    rows = [Correspondence(*cells) for cells in zip(*spelled, *(each.tolist() for each in values))]
-    return SoundCorrespondences(source, {"languages": ids, "seed": seed}, ids, rows)
+    spelled = inventory.spell(left[a]), inventory.spell(right[b])
+    return [Correspondence(*cells) for cells in zip(*spelled, *(each.tolist() for each in values))]
 
 
 def _language_pair(source: Source, names: Sequence[str]) -> tuple[int, int]:

@@ -76,7 +76,8 @@ def etymologies(source: Source, sets: CognateSets) -> Etymologies:
             for form in protoforms.get(sets.ids[index], ())
             if root_of[form.node] in places
         ]
-    return Etymologies(source, sets, tree, origin, rows, protoforms, unstored & ~has_expert)
+    aligned_here, left_out = unstored & ~has_expert, ~has_row & bool(written)
+    return Etymologies(source, sets, tree, origin, rows, protoforms, aligned_here, left_out)
 
 
 def _complete_alignments(

@@ -1,12 +1,20 @@
-"""Hand a dataset or a result to LingPy, EDICTOR, a spreadsheet or a tree viewer."""
+"""Hand a dataset or a result to a manuscript, a spreadsheet, or other programs."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Any, NamedTuple, Unpack
 
+import numpy as np
+
+from ..data import Tree
 from ..errors import SoundChangeError
+from ..exports import nexus
+from ..exports.latex import latex_bytes
+from ..exports.manuscript import Manuscript
+from ..exports.sheets import result_sheets
+from ..findings.result import Findings
 from ..io import spreadsheet
 from ..io.edictor import NODE, edictor_table
 from ..io.newick_text import to_newick
@@ -16,29 +24,30 @@ from ..io.source import Source
 from ..io.stored import Etymologies, StoredForm
 from ..io.text import RawTable
 from .ancestors import find_inner_node
-from .etymologies import etymologies, opened
+from .etymologies import etymologies, opened, tree_in
 from .inputs import cognates_of
 from .result import summary_of
 
-_FORMATS = {".tsv": spreadsheet.tsv_bytes, ".csv": spreadsheet.csv_bytes}
+
+class _Made(NamedTuple):
+    content: bytes
+    lines: list[str]  # of the summary
+    table: RawTable | None = None
+    tree: Tree | None = None  # to go beside the file
 
 
 @dataclass(frozen=True, eq=False)
 class Export:
     source: Source
-    table: RawTable
+    table: RawTable | None  # of words, in the formats that have one
     path: Path
     tree_path: Path | None
+    lines: list[str]
 
     def summary(self) -> str:
-        doculects = zip(self.table.optional("DOCULECT"), self.table.optional(NODE))
-        proto = [doculect for doculect, node in doculects if node]
-        lines = [f"{self.source.name}: {len(self.table) - len(proto):,} rows of words."]
-        if proto:
-            count = len(set(proto))
-            lines.append(f"{len(proto):,} proto-forms in {count:,} doculect{'s' * (count > 1)}.")
         written = " and ".join(str(path) for path in (self.path, self.tree_path) if path)
-        return summary_of(self.source, lines, written)
+        first, *others = self.lines
+        return summary_of(self.source, [f"{self.source.name}: {first}", *others], written)
 
 
 def export(
@@ -49,27 +58,28 @@ def export(
     overwrite: bool = False,
     **reading: Unpack[ReadingOptions],
 ) -> Export:
-    """Write a .tsv for EDICTOR and LingPy or a .csv for spreadsheets, and the tree as .nwk.
+    """Write a manuscript (.tex, .docx), a workbook (.xlsx), a matrix with its tree (.nex), or the
+    words as one table (.tsv, .csv) with the tree as .nwk.
 
     Each set gets its oldest proto-form, or those at `nodes`. As such files are there to be
     edited, one that exists is replaced only with `overwrite`.
     """
-    path, tree_path = Path(output), Path(output).with_suffix(".nwk") if Path(output).name else None
-    if path.suffix.lower() not in _FORMATS or tree_path is None:
+    path = Path(output)
+    if (suffix := path.suffix.lower()) not in _FORMATS:
         raise SoundChangeError(
-            f"Cannot tell the format of {path}. End the name in .tsv for EDICTOR and LingPy, or "
-            "in .csv for a spreadsheet."
+            f"Cannot tell the format of {path}. End the name in .tsv for EDICTOR and LingPy, .xlsx "
+            "or .csv for a spreadsheet, .tex or .docx for a manuscript, or .nex for phylogenetics."
         )
     with opened(dataset, **reading) as source:
         inputs = source.input_files()
         check_side_file(path, inputs, overwrite=True)
-        found, table = _tabulate(source, nodes)
-    files = {path: _FORMATS[path.suffix.lower()]([table.header, *table.rows])}
-    if found.tree:
-        trees = [to_newick(found.tree, root) for root in found.tree.roots]
-        files[tree_path] = "".join(f"{tree}\n" for tree in trees).encode()
+        made = _FORMATS[suffix](source, _listed(nodes), suffix)
+    files, tree_path = {path: made.content}, None
+    if made.tree:
+        trees = [to_newick(made.tree, root) for root in made.tree.roots]
+        files[tree_path := path.with_suffix(".nwk")] = "".join(f"{t}\n" for t in trees).encode()
     write_side_files(files, inputs, overwrite)
-    return Export(source, table, path, tree_path if found.tree else None)
+    return Export(source, made.table, path, tree_path, made.lines)
 
 
 def to_lingpy(
@@ -79,14 +89,94 @@ def to_lingpy(
     from ..plugin.wordlist import wordlist_of
 
     with opened(dataset, **reading) as source:
-        return wordlist_of(_tabulate(source, nodes, numbers_only=True)[1])
+        return wordlist_of(_tabulate(source, _listed(nodes), numbers_only=True)[1])
+
+
+def _listed(nodes: str | Iterable[str]) -> list[str]:
+    return [nodes] if isinstance(nodes, str) else list(nodes)
+
+
+def _inner_nodes(tree: Tree | None, nodes: list[str]) -> set[int]:
+    return {find_inner_node(tree, node) for node in nodes} if tree else set()
+
+
+def _as_table(source: Source, nodes: list[str], suffix: str) -> _Made:
+    found, table = _tabulate(source, nodes)
+    written = spreadsheet.tsv_bytes if suffix == ".tsv" else spreadsheet.csv_bytes
+    return _Made(written([table.header, *table.rows]), _describe(table), table, found.tree)
+
+
+def _as_workbook(source: Source, nodes: list[str], suffix: str) -> _Made:
+    found, table = _tabulate(source, nodes)
+    findings, tops = Findings(found), _inner_nodes(found.tree, nodes)
+    numbers = {at for at, title in enumerate(table.header) if title == "CONFIDENCE"}
+    words = spreadsheet.Worksheet("words", table.header, table.rows, numbers)
+    sheets = [words, *result_sheets(findings, tops)]
+    lines = [*_describe(table), f"Sheets: {', '.join(sheet.title for sheet in sheets)}."]
+    return _Made(spreadsheet.workbook_bytes(sheets), lines, table)
+
+
+def _as_manuscript(source: Source, nodes: list[str], suffix: str) -> _Made:
+    source.require_current("protoforms.csv")
+    found = etymologies(source, source.cognates) if source.cognates is not None else None
+    if found is None or not (headwords := _chosen_protoforms(found, nodes)):
+        raise SoundChangeError(
+            f"{source.name} has no proto-forms. Export the output of soundchange.reconstruct."
+        )
+    manuscript = Manuscript(Findings(found), _inner_nodes(found.tree, nodes), headwords)
+    names = ", ".join(manuscript.tree.names[top] for top in manuscript.tops)
+    lines = [f"{names}, with {sum(map(len, headwords.values())):,} entries in the dictionary."]
+    if suffix == ".tex":
+        return _Made(latex_bytes(manuscript.blocks()), [*lines, "Compile it with xelatex."])
+    from ..exports.word import word_bytes
+
+    return _Made(word_bytes(manuscript.blocks()), lines)
+
+
+def _as_matrix(source: Source, nodes: list[str], suffix: str) -> _Made:
+    wordlist, sets = source.wordlist, cognates_of(source).sets
+    tree, languages = tree_in(source, sets)[0], None
+    if nodes and tree is None:
+        raise SoundChangeError(f"{source.name} has no tree. Choose languages with --only.")
+    if nodes and tree:
+        tops = _inner_nodes(tree, nodes)
+        languages = {at for top in tops for at in tree.language[top : tree.end[top]].tolist()}
+    matrix = nexus.character_matrix(wordlist, sets, languages)
+    if len(loans := np.unique(sets.form[wordlist.loan[sets.form]])):
+        text = "Loans left out, as they are no evidence of descent"
+        source.notes.count(text, wordlist.form_ids[loans[0]], len(loans))
+    for at, label in zip(matrix.languages, nexus.taxon_labels(wordlist, matrix)):
+        if label != (language := wordlist.languages[at]).id:
+            source.notes.count("Languages relabelled for Nexus", f"{language.id} = {label}")
+    line = (
+        f"{len(matrix.languages):,} languages and {len(matrix.concept):,} characters in "
+        f"{len(set(matrix.concept.tolist())):,} meanings, {'with' if tree else 'without'} a tree."
+    )
+    return _Made(nexus.nexus_bytes(wordlist, sets, matrix, tree), [line])
+
+
+_FORMATS: dict[str, Callable[[Source, list[str], str], _Made]] = {
+    **dict.fromkeys((".tsv", ".csv"), _as_table),
+    **dict.fromkeys((".tex", ".docx"), _as_manuscript),
+    **dict.fromkeys((".nex", ".nexus"), _as_matrix),
+    ".xlsx": _as_workbook,
+}
+
+
+def _describe(table: RawTable) -> list[str]:
+    doculects = zip(table.optional("DOCULECT"), table.optional(NODE))
+    proto = [doculect for doculect, node in doculects if node]
+    lines = [f"{len(table) - len(proto):,} rows of words."]
+    if count := len(set(proto)):
+        lines.append(f"{len(proto):,} proto-forms in {count:,} doculect{'s' * (count > 1)}.")
+    return lines
 
 
 def _tabulate(
-    source: Source, nodes: str | Iterable[str], numbers_only: bool = False
+    source: Source, nodes: list[str], numbers_only: bool = False
 ) -> tuple[Etymologies, RawTable]:
     found = etymologies(source, cognates_of(source).sets)
-    chosen = _chosen_protoforms(found, [nodes] if isinstance(nodes, str) else list(nodes))
+    chosen = _chosen_protoforms(found, nodes)
     return found, edictor_table(
         source, found.sets, found.rows, found.tree, chosen, numbers_only=numbers_only
     )
@@ -101,7 +191,7 @@ def _chosen_protoforms(found: Etymologies, nodes: list[str]) -> dict[str, list[S
                 "soundchange.reconstruct, or leave out --node."
             )
         return {}
-    wanted = {find_inner_node(tree, node) for node in nodes}
+    wanted = _inner_nodes(tree, nodes)
     chosen: dict[str, list[StoredForm]] = {}
     for set_id, forms in found.protoforms.items():
         covered = 0  # forms come in preorder, and the nodes before this one have one above them

@@ -9,6 +9,8 @@ import numpy as np
 
 from ..data import CognateSets
 from ..errors import SoundChangeError
+from ..findings.result import Findings
+from ..io.decisions import read_decisions
 from ..io.output.side_files import check_side_file, sealed, write_side_files
 from ..io.reading import ReadingOptions
 from ..io.source import Source
@@ -40,18 +42,23 @@ def write_report(
     output: str | PathLike[str] = "soundchange-report.html",
     *,
     figures: PathArgument = None,
+    decisions: PathArgument = None,
     overwrite: bool = False,
     **reading: Unpack[ReadingOptions],
 ) -> Report:
-    """Report on a dataset or a result. The main figures also go into the folder `figures`."""
+    """Report on a dataset or a result. The main figures also go into the folder `figures`.
+
+    The page starts with the `decisions` of that file, so that what it saves includes them.
+    """
     path = Path(output)
     if path.suffix.lower() not in (".html", ".htm"):
         raise SoundChangeError(f"{path} is no name for a web page. End it in .html.")
     with opened(dataset, **reading) as source:
-        inputs = source.input_files()
+        inputs = [*source.input_files(), *map(Path, filter(None, [decisions]))]
         check_side_file(path, inputs, overwrite)
         folder = None if figures is None else _made(Path(figures))
-        content = _content(source)
+        decided = read_decisions(decisions) if decisions else None
+        content = Content(Findings(_sets_of(source)), source.cognates is None, decided)
         page = html_document(content)
     drawn = (
         {folder / f"{each.name}.svg": each.svg for each in content.main_figures()} if folder else {}
@@ -61,14 +68,15 @@ def write_report(
     return Report(content, path, tuple(drawn))
 
 
-def _content(source: Source) -> Content:
+def _sets_of(source: Source) -> Etymologies:
+    """Without cognates, the words of each concept."""
     if source.cognates is not None:
-        return Content(etymologies(source, source.cognates), by_concept=False)
+        return etymologies(source, source.cognates)
     wordlist = source.wordlist
     sets = CognateSets.from_labels(wordlist, wordlist.concept, [c.id for c in wordlist.concepts])
     tree, origin = tree_in(source, sets)
     rows, unaligned = [""] * len(sets.form), np.zeros(len(sets), bool)
-    return Content(Etymologies(source, sets, tree, origin, rows, {}, unaligned), by_concept=True)
+    return Etymologies(source, sets, tree, origin, rows, {}, unaligned, np.zeros(len(rows), bool))
 
 
 def _made(folder: Path) -> Path:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
+from operator import itemgetter
 from typing import Any
 
 from csvw.metadata import Link
@@ -171,7 +172,8 @@ class DatasetUpdate:
             return existing.url.string
         url = existing.url.string if existing is not None else table.url
         header = [column.name for column in table.columns]
-        content = table_bytes(chain([header], table.rows), schema.OUR_DIALECT)
+        rows = self._with_earlier_sections(existing, table) if table.sections else table.rows
+        content = table_bytes(chain([header], rows), schema.OUR_DIALECT)
         if existing is not None and not made_by(existing):
             self._set_aside(existing, table)
         elif existing is not None:
@@ -188,6 +190,19 @@ class DatasetUpdate:
         mark = digest(content) if written is None else f"rows:{our_rows_digest(written)}"
         self.dataset[url].common_props[DIGEST] = mark
         return url
+
+    def _with_earlier_sections(self, existing: Any, table: Table) -> list[Sequence[str]]:
+        """All sections that still hold, in one order however the runs came, and numbered anew."""
+        header, rows = [column.name for column in table.columns], list(table.rows)
+        section = itemgetter(*map(header.index, table.sections))
+        if existing is not None and made_by(existing) and self.base.path_of(existing).is_file():
+            state, remade = self._state(self.base.dataset, self.base.table), set(map(section, rows))
+            if not state.changed_since(basis_of(existing)):
+                earlier = zip(
+                    *map(replace(self._read(existing).table, readers={}).optional, header)
+                )
+                rows += [row for row in earlier if section(row) not in remade]
+        return [(str(at), *row[1:]) for at, row in enumerate(sorted(rows, key=section), 1)]
 
     def _alter(self, table: Any) -> None:
         """Our part of a table is about to go."""

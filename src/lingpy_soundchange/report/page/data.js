@@ -1,54 +1,99 @@
 // The data that report/content.py writes, with names for the cells and the links back.
 
+const NOTHING = "∅";
 let data;
 
+async function unpacked(holder) {
+  if (holder.type !== "application/gzip") return holder.textContent;
+  const binary = atob(holder.textContent);
+  const bytes = new Uint8Array(binary.length);
+  for (let at = 0; at < bytes.length; at++) bytes[at] = binary.charCodeAt(at);
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+  return new Response(stream).text();
+}
+
+const byId = (items) => new Map(items.map((item) => [item.id, item]));
+
 async function loadData() {
-  const holder = document.getElementById("data");
-  let text = holder.textContent;
-  if (holder.type === "application/gzip") {
-    const binary = atob(text);
-    const bytes = new Uint8Array(binary.length);
-    for (let at = 0; at < bytes.length; at++) bytes[at] = binary.charCodeAt(at);
-    const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-    text = await new Response(stream).text();
-  }
-  data = JSON.parse(text);
-  const [spelling, language, concept] = data.forms;
-  data.forms = { spelling, language, concept };
-  data.colours = new Map(data.colours);
-  data.markedLoans = new Set(data.markedLoans);
-  data.branchFigures = new Map(data.branchFigures);
-  data.languages = data.languages.map(([name, isProto]) => ({ name, isProto, node: -1 }));
-  data.nodes = data.nodes.map(([id, name, parent, end, language, part], index) => {
+  data = JSON.parse(await unpacked(document.getElementById("data")));
+  const [id, spelling, language, concept] = data.forms;
+  data.forms = { id, spelling, language, concept };
+  for (const key of ["colours", "branchFigures", "sounds", "closeUps"]) data[key] = new Map(data[key]);
+  for (const key of ["markedLoans", "decidedLoans"]) data[key] = new Set(data[key]);
+  data.languages = data.languages.map(([id, name, names, isProto, hasSegments], index) => (
+    { index, id, name, names: names.map(folded), isProto, hasSegments, node: -1 }));
+  data.nodes = data.nodes.map(([id, name, parent, end, language, part, support], index) => {
     if (language >= 0) data.languages[language].node = index;
-    return { index, id, name, parent, end, language, part, laws: [] };
+    return { index, id, name, parent, end, language, part, support, laws: [] };
   });
-  data.sets = data.sets.map(([id, concepts, forms, rows, protoforms, alignedHere], index) => ({
-    index, id, concepts, forms, rows, alignedHere, laws: [],
+  data.sets = data.sets.map(([id, concepts, forms, rows, protoforms, alignedHere, more], index) => ({
+    index, id, concepts, forms, rows, alignedHere, more, laws: [],
     protoforms: protoforms.map(
-      ([node, form, row, confidence, bySegment, alternatives, projected]) => (
-        { node, form, row, confidence, bySegment, alternatives, projected })),
+      ([node, form, row, confidence, bySegment, alternatives, projected, given]) => (
+        { node, form, row, confidence, bySegment, alternatives, projected, given })),
   }));
   data.setOfForm = new Int32Array(spelling.length).fill(-1);
   for (const set of data.sets) for (const form of set.forms) data.setOfForm[form] = set.index;
-  data.laws.forEach((law, index) => {
-    law.index = index;
-    law.text = `${law.source} > ${law.target}${law.context && ` / ${law.context}`}`;
+  for (const law of data.laws) {
     data.nodes[law.node].laws.push(law);
     for (const set of new Set(law.examples)) data.sets[set].laws.push({ law, regular: true });
     for (const [set] of law.exceptions) data.sets[set].laws.push({ law, regular: false });
-  });
-  data.contactOfForm = new Map();
-  data.contacts.forEach((contact, index) => {
-    contact.index = index;
-    for (const [form] of contact.loans) data.contactOfForm.set(form, contact);
-  });
+  }
+  data.questions = data.questions.map(([set, node, reason], rank) => (
+    data.sets[set].question = { set: data.sets[set], node, reason, rank }));
+  data.byId = {
+    set: byId(data.sets), node: byId(data.nodes), law: byId(data.laws),
+    contact: byId(data.contacts), language: byId(data.languages),
+  };
+  data.loans = data.loans.map(([form, model, score, contact]) => (
+    { form, model, score, contact: data.byId.contact.get(contact) }));
+  for (const loan of data.loans) loan.contact?.loans.push(loan);
+  data.loanOfForm = new Map(data.loans.toReversed().map((loan) => [loan.form, loan]));
+}
+
+/** The irregularities of a set, what each law makes of it, and its predicted words. */
+function moreOf(set) {
+  if (typeof set.more === "string") {
+    const [irregular, steps, predicted] = JSON.parse(set.more);
+    set.more = {
+      irregular: irregular.map(([node, form, law, expected, found, kind]) => (
+        { node, form, law: data.byId.law.get(law), expected, found, kind })),
+      steps: steps.map(([law, after]) => ({ law: data.byId.law.get(law), after })),
+      predicted: predicted.map(([language, segments, confidence, alternatives]) => (
+        { language: data.languages[language], segments, confidence, alternatives })),
+    };
+  }
+  return set.more;
+}
+
+/** The inventory of a node, and its table of correspondences. */
+function soundsAt(node) {
+  const [sounds, charts, leaves, rows] = JSON.parse(data.sounds.get(node.index));
+  return {
+    sounds: new Map(sounds.map(([symbol, count, confidence, alternatives]) => (
+      [symbol, { symbol, count, confidence, alternatives }]))),
+    charts,
+    leaves: leaves.map((leaf) => data.nodes[leaf]),
+    rows: rows.map(([pattern, symbol, context, count, cells, examples]) => (
+      { pattern, symbol, context, count, cells, examples })),
+  };
 }
 
 const languageOf = (form) => data.languages[data.forms.language[form]];
 const conceptOf = (form) => data.concepts[data.forms.concept[form]];
 const meaningOf = (set) => data.concepts[set.concepts[0]];
-const nodeLink = (node) => link("node", node, data.nodes[node].name);
+const protoAt = (set, node) => set.protoforms.find((each) => each.node === node);
+const nodeLink = (node) => link({ node: data.nodes[node].id }, data.nodes[node].name);
+const lawLink = (law, text = law.text) => link({ law: law.id }, word(text));
 const isBelow = (node, top) => node >= top && node < data.nodes[top].end;
-const alternativesOf = (proto) => proto.alternatives.split("; ").filter(Boolean)
-  .map((each) => `*${each.replaceAll(" ", "")}`).join(", ");
+const isLoan = (form) => data.markedLoans.has(form) || data.decidedLoans.has(form);
+const soundIn = (cell) => (cell === "-" ? NOTHING : cell?.split("/").at(-1).replaceAll(".", " "));
+const segmentsOf = (row) => row.split(" ").filter((cell) => cell !== "-").join(" ");
+const spelled = (row) => row.split(" ").map((cell) => (cell === "+" ? "-" : soundIn(cell)))
+  .join("").replace(/[∅ ]/g, "");
+const alternativesOf = ({ alternatives }, star = "*") => alternatives.split("; ").filter(Boolean)
+  .map((each) => star + spelled(each)).join(", ");
+
+/** The irregularities on the branch to `node`; on the branch to a language, those of `form`. */
+const irregularAt = (set, node, form) => moreOf(set).irregular
+  .filter((each) => each.node === node && (each.form < 0 || each.form === form));

@@ -1,57 +1,83 @@
-// Tabs and addresses. An address is #KIND or #KIND/NUMBER, so every page can be linked to.
+// Tabs, and the way from an address to its view.
 
-function soundsView() {
-  const branches = [...data.branchFigures.keys()];
-  const pane = el("section.pane", data.driftFigures.map(figure));
-  if (branches.length) {
-    const holder = el("div");
-    const chooser = el("select", { ariaLabel: "Branch" },
-      branches.map((node) => el("option", { value: node }, data.nodes[node].name)));
-    chooser.value = branches.reduce((a, b) => (
-      data.nodes[b].laws.length > data.nodes[a].laws.length ? b : a));
-    chooser.onchange = () => holder.replaceChildren(
-      figure(data.branchFigures.get(Number(chooser.value))));
-    chooser.onchange();
-    pane.append(el("h3", "Drift along one branch of the tree"), chooser, holder);
-  }
-  pane.append(fromTemplate("legend"));
-  return { panes: [pane] };
-}
+let tabs;
+let current; // the tab
+let visit; // the entry of the history that is shown
+const places = new Map(); // by visit: how far each pane was scrolled
 
 function availableTabs() {
   const aboutView = () => ({ panes: [fromTemplate("about")] });
+  const hasSounds = data.sounds.size || data.driftFigures.length || data.laws.length;
   return [
-    [true, data.byConcept ? "Words" : "Cognate sets", ["sets", "set", "at"], setsView],
+    [true, data.byConcept ? "Words" : "Cognate sets", ["sets", "set"], setsView],
     [data.nodes.length, data.laws.length ? "Tree and sound laws" : "Tree",
       ["tree", "node", "law"], treeView],
-    [data.driftFigures.length || data.laws.length, "Correspondences", ["sounds"], soundsView],
+    [hasSounds, "Correspondences", ["sounds"], soundsView],
     [data.hasFlow || data.contactFigures.length, data.hasFlow ? "Contacts" : "Map",
       ["contacts", "contact"], contactsView],
+    [data.sounds.size, "Decisions", ["decisions"], decisionsView],
     [true, "About", ["about"], aboutView],
   ].filter(([available]) => available).map(([, title, kinds, build]) => (
-    { kinds, build, link: el("a", { href: `#${kinds[0]}` }, title) }));
+    { kinds, build, link: link({ [kinds[0]]: "" }, title) }));
+}
+
+function scrolled() {
+  return [...document.querySelectorAll("main .pane, main .scroll")]
+    .map((pane) => [pane.scrollLeft, pane.scrollTop]);
+}
+
+function scrollBack(place = []) {
+  document.querySelectorAll("main .pane, main .scroll").forEach((pane, at) => {
+    if (!place[at]) return;
+    showMore(pane, () => pane.scrollHeight - pane.clientHeight >= place[at][1]);
+    pane.scrollTo(...place[at]);
+  });
+}
+
+/** Where the view has replaced what had the focus, its successor or the detail gets it. */
+function keepFocus(before) {
+  if (before === document.body || before.isConnected || document.activeElement !== document.body) return;
+  (document.getElementById(before.id) ?? document.getElementById("detail"))?.focus({ preventScroll: true });
+}
+
+function route() {
+  const view = viewAt(location.hash);
+  const tab = tabs.find(({ kinds }) => kinds.includes(Object.keys(view)[0])) ?? tabs[0];
+  const focused = document.activeElement;
+  const left = visit;
+  if (current) places.set(left, (current.place = scrolled()));
+  if (!history.state) history.replaceState(crypto.getRandomValues(new Uint32Array(2)).join(), "");
+  visit = history.state;
+  const resumes = tab !== current && tab.link.hash === location.hash;
+  if (tab !== current) {
+    current?.link.removeAttribute("aria-current");
+    current = tab;
+    tab.link.setAttribute("aria-current", "page");
+    document.getElementById("view").replaceChildren(...(tab.view ??= tab.build()).panes);
+  }
+  tab.view.show?.(view);
+  tab.link.href = location.hash || tab.link.hash; // a tab opens where it was left
+  if (visit !== left) scrollBack(places.get(visit) ?? (resumes ? tab.place : []));
+  keepFocus(focused);
+  const made = decisions.all().length;
+  const counter = tabs.find(({ kinds }) => kinds[0] === "decisions");
+  if (counter) counter.link.textContent = made ? `Decisions (${made})` : "Decisions";
+}
+
+/** After a decision: the same view, at the same place. */
+function redraw() {
+  const place = scrolled();
+  route();
+  scrollBack(place);
 }
 
 async function start() {
   await loadData();
-  const tabs = availableTabs();
-  const main = document.getElementById("view");
-  let current;
-  function route() {
-    const [kind, number] = location.hash.slice(1).split("/");
-    const tab = tabs.find(({ kinds }) => kinds.includes(kind)) ?? tabs[0];
-    if (tab !== current) {
-      current?.link.removeAttribute("aria-current");
-      if (current) current.scrolled = current.view.panes[0].scrollTop;
-      current = tab;
-      tab.link.setAttribute("aria-current", "page");
-      main.replaceChildren(...(tab.view ??= tab.build()).panes);
-      tab.view.panes[0].scrollTop = tab.scrolled ?? 0;
-    }
-    tab.view.show?.(kind, Number(number));
-  }
+  decisions.load();
+  tabs = availableTabs();
   document.getElementById("tabs").append(...tabs.map((tab) => tab.link));
   addEventListener("hashchange", route);
+  addEventListener("storage", () => [decisions.load(), redraw()]);
   route();
 }
 

@@ -1,29 +1,48 @@
 // The tree, the laws of a branch, and the examples and exceptions of a law.
 
+const LAW_ROOM = 220; // pixels of the pane that the names leave to the laws
+
+function nodeNamed(text) {
+  const query = folded(text);
+  const namesOf = ({ id, name, language }) => [folded(id), folded(name), ...data.languages[language]?.names ?? []];
+  return data.nodes.find((node) => namesOf(node).includes(query))
+    ?? data.nodes.filter((node) => namesOf(node).some((name) => name.includes(query)))
+      .sort((a, b) => a.name.length - b.name.length)[0];
+}
+
+/** The names stay in view while the laws scroll, as far as they leave room for these. */
+function holdNames(pane) {
+  const names = pane.querySelector("g.names");
+  const hidden = Math.max(0, names.getBBox().width - pane.clientWidth + LAW_ROOM);
+  const shift = Math.max(0, pane.scrollLeft - hidden - 24);
+  names.setAttribute("transform", `translate(${shift})`);
+  names.firstChild.setAttribute("fill", shift ? "white" : "none");
+}
+
 function treeView() {
   const drawing = el("div");
-  const detail = el("section.pane.side", { id: "detail" });
+  const detail = detailPane("section.pane.side");
   const names = el("datalist", { id: "nodes" },
     data.nodes.map(({ name }) => el("option", { value: name })));
   const finder = el("input", { placeholder: "Find a language or clade", ariaLabel: "Find a node" });
   finder.setAttribute("list", "nodes");
   finder.onchange = () => {
-    const query = folded(finder.value);
-    const node = data.nodes.find(({ id, name }) => [id, name].map(folded).includes(query))
-      ?? data.nodes.filter(({ name }) => folded(name).includes(query))
-        .sort((a, b) => a.name.length - b.name.length)[0];
-    if (node) location.hash = `#node/${node.index}`;
+    const node = nodeNamed(finder.value);
+    if (node) go({ node: node.id });
   };
-  const pane = el("section.pane", data.treeParts.length > 1 && [finder, names], drawing);
+  const pane = el("section.pane.tree", { onscroll: () => holdNames(pane) }, finder, names, drawing);
   let part = -1;
 
-  function show(kind, index) {
-    const law = kind === "law" && data.laws[index];
-    const node = data.nodes[law ? law.node : kind === "node" ? index : 0] ?? data.nodes[0];
+  function show(view) {
+    const law = data.byId.law.get(view.law);
+    const node = data.nodes[law?.node] ?? data.byId.node.get(view.node) ?? data.nodes[0];
     const block = node.part === part ? "nearest" : "center";
-    if (node.part !== part) drawing.replaceChildren(figure(data.treeParts[(part = node.part)]));
-    const mark = choose(drawing, `#${kind}/${index}`) ?? choose(drawing, `#node/${node.index}`);
-    if (kind !== "tree") mark?.scrollIntoView({ block });
+    if (node.part !== part) {
+      const shown = data.treeParts[(part = node.part)];
+      drawing.replaceChildren(figure(shown, data.wholeTree ?? shown.svg));
+    }
+    const mark = (law && choose(drawing, "law", law.id)) ?? choose(drawing, "node", node.id);
+    if (!("tree" in view)) mark?.scrollIntoView({ block, inline: "nearest" });
     detail.replaceChildren(el("div", law ? lawDetail(law) : nodeDetail(node)));
     detail.scrollTop = 0;
   }
@@ -37,16 +56,26 @@ function lineage(node) {
 }
 
 function lawTable(laws, withBranch) {
-  const headings = [...(withBranch ? ["Branch to"] : []), "Law", "Examples", "Exceptions"];
+  const headings = [withBranch ? "Branch to" : "Order", "Law", "Examples", "Exceptions"];
+  const isRejected = (law) => decisions.find("not-law", data.nodes[law.node].id, "", law.rule)?.[0] === "not-law";
   return rowTable(headings, laws, (law) => [
-    ...(withBranch ? [nodeLink(law.node)] : []),
-    link("law", law.index, word(law.text)), law.examples.length, law.exceptions.length,
+    withBranch ? nodeLink(law.node) : law.order || "",
+    [lawLink(law), law.given && el("span.tag.decided", "given"),
+      isRejected(law) && el("span.tag.decided", "rejected")],
+    law.examples.length, law.exceptions.length,
   ]);
+}
+
+function withoutLaws(node, inside) {
+  const spoken = inside.some(({ language }) => data.languages[language]?.hasSegments);
+  if (spoken) return data.laws.length > 0 && node.parent >= 0 && "No law was found on this branch.";
+  return `${inside.length > 1 ? "These languages have" : "This language has"} no segments in the `
+    + "dataset, so no sounds could be compared.";
 }
 
 function nodeDetail(node) {
   const inside = data.nodes.slice(node.index, node.end);
-  const forms = data.sets.filter((set) => set.protoforms.some((p) => p.node === node.index));
+  const forms = data.sets.filter((set) => protoAt(set, node.index));
   const below = inside.slice(1).flatMap(({ laws }) => laws)
     .sort((a, b) => b.examples.length - a.examples.length);
   const contacts = data.contacts.filter(({ source, target }) => [source, target].includes(node.index));
@@ -55,21 +84,27 @@ function nodeDetail(node) {
     lineage(node),
     el("h2", node.name),
     el("p.facts",
-      el("span.muted", `node ${node.id}`),
+      muted(`node ${node.id}`),
+      node.parent < 0 && el("span.tag", "root"),
       inside.length > 1 && el("span", counted(leaves, "language")),
-      forms.length > 0 && el("span", link("at", node.index, counted(forms.length, "proto-form")))),
+      forms.length > 0 && [
+        el("span", link({ sets: "", node: node.id }, counted(forms.length, "proto-form"))),
+        el("span", link({ sounds: node.id }, "inventory and correspondences")),
+      ]),
+    node.support !== null && el("p", `Support ${twoPlaces(node.support)}: `,
+      muted("how firmly the data hold this subgroup together, from 0 to 1.")),
     node.laws.length > 0 ? [
-      el("h3", "Sound laws on this branch"), ...lawTable(node.laws, false),
+      el("h3", "Sound laws on this branch"), lawTable(node.laws, false),
       figure(data.branchFigures.get(node.index)),
-    ] : data.laws.length > 0 && node.parent >= 0 && el("p.muted", "No law was found on this branch."),
-    contacts.length > 0 && [el("h3", "Contacts"), ...contactTable(contacts)],
-    below.length > 0 && [el("h3", "Sound laws further down"), ...lawTable(below, true)],
-  ].flat();
+    ] : el("p.muted", withoutLaws(node, inside)),
+    contacts.length > 0 && [el("h3", "Contacts"), contactTable(contacts)],
+    below.length > 0 && [el("h3", "Sound laws further down"), lawTable(below, true)],
+  ];
 }
 
 /** The aligned rows of a set at a node: its proto-form, or the words of its language. */
 function rowsAt(set, node) {
-  const proto = set.protoforms.find((each) => each.node === node);
+  const proto = protoAt(set, node);
   if (proto) return { star: "*", rows: [proto.row.split(" ")] };
   const own = set.rows.filter((row, at) => row && languageOf(set.forms[at]).node === node);
   return { star: "", rows: [...new Set(own)].map((row) => row.split(" ")) };
@@ -79,19 +114,19 @@ function rowsAt(set, node) {
 function change(set, law, target) {
   const older = rowsAt(set, data.nodes[law.node].parent);
   const newer = rowsAt(set, law.node);
-  const sound = (cell) => (cell === "-" ? "∅" : cell?.split("/").at(-1));
-  const fits = (row, at) => sound(row[at]) === target
-    && (!older.rows.length || sound(older.rows[0][at]) === law.source);
+  const isFirst = (cell, sounds) => soundIn(cell) === sounds.split(" ")[0];
+  const fits = (row, at) => isFirst(row[at], target)
+    && (!older.rows.length || isFirst(older.rows[0][at], law.source));
   const telling = newer.rows.filter((row) => row.some((_, at) => fits(row, at)));
   const shown = telling.length ? telling : newer.rows;
-  const spelled = (star, row, judged) => el("span.word", star, row.map((cell, at) => {
-    const text = cell === "-" ? "" : cell === "+" ? "-" : cell.split("/").at(-1);
+  const marked = (star, row, judged) => el("span.word", star, row.map((cell, at) => {
+    const text = spelled(cell);
     return text && judged.some((each) => fits(each, at)) ? el("mark", text) : text;
   }));
   return [
-    link("set", set.index, meaningOf(set)),
-    older.rows.map((row) => spelled(older.star, row, shown)),
-    shown.flatMap((row, at) => [at > 0 && ", ", spelled(newer.star, row, [row])]),
+    link({ set: set.id }, meaningOf(set)),
+    older.rows.map((row) => marked(older.star, row, shown)),
+    shown.flatMap((row, at) => [at > 0 && ", ", marked(newer.star, row, [row])]),
   ];
 }
 
@@ -103,6 +138,10 @@ function lawDetail(law) {
     el("h2", law.text),
     el("p", `${counted(law.examples.length, "example")}, `,
       counted(law.exceptions.length, "exception")),
+    law.sporadic && el("p.muted", "This change recurs, but no context makes it a law."),
+    law.order > 0 && el("p", `Law ${law.order} of its branch`,
+      law.wording !== law.text && [", in full ", word(law.wording)], law.given && "; given", "."),
+    lawControls(law),
     law.exceptions.length > 0 && [
       el("h3", "Exceptions"),
       ...rowTable([...headings, "Found"], law.exceptions,

@@ -1,0 +1,1 @@
+"""A result as a manuscript, a workbook, or a matrix for phylogenetic software."""

@@ -1,0 +1,91 @@
+// The inventory and the correspondences of a proto-language, and the drift graphs.
+
+function inventoryCharts(node, { sounds, charts }) {
+  function sound(symbol) {
+    const { count, confidence, alternatives } = sounds.get(symbol);
+    const title = [counted(count, "occurrence"), confidence && `confidence ${confidence}`,
+      alternatives && `or ${alternatives}`].filter(Boolean).join("; ");
+    const href = address({ sets: "", node: node.id, sound: symbol });
+    const chip = el("a.chip", { href, title }, word(`*${symbol}`), el("small", count));
+    chip.style.background = data.colours.get(symbol);
+    chip.classList.toggle("doubtful", confidence !== "" && confidence < DOUBTFUL_BELOW);
+    return chip;
+  }
+  return el("div.charts", charts.map(([title, columns, rows]) => wide(el("table.chart",
+    el("tr", el("th", el("b", title)), columns.map((heading) => el("th", heading))),
+    rows.map(([label, cells]) => el("tr", el("th", label), cells.map((own) => el("td", own.map(sound)))))),
+  1)));
+}
+
+function correspondenceTable(node, { leaves, rows }, view) {
+  function line({ pattern, symbol, context, count, cells }, at) {
+    const sets = { sets: "", node: node.id, sound: symbol, pattern };
+    const reflex = (text, column) => el(text === symbol ? "td.same" : "td", text
+      && el("a.word", { href: address({ ...sets, language: leaves[column].id }), tabIndex: -1 }, text));
+    const chosen = { sounds: node.id, sound: symbol, pattern };
+    const decided = decisionAt("phoneme", node, pattern || symbol) || decisionAt("phoneme", node, symbol);
+    const drawn = el(rows[at - 1]?.symbol === symbol ? "tr" : "tr.first",
+      el("th", el("a.word", { href: address(chosen), title: "Rename" }, `*${symbol}`),
+        decided && decided[3] !== symbol && el("span.tag.decided", `*${decided[3]}`)),
+      el("td.context", context), el("td.count", link(sets, count)), cells.map(reflex));
+    drawn.classList.toggle("stressed", view.sound === symbol && (view.pattern ?? "") === pattern);
+    return drawn;
+  }
+  const heading = (leaf) => el("th.turned", el("span", leaf.name));
+  return wide(el("table.correspondences",
+    el("tr", el("th", "Sound"), el("th", "Context"), el("th", "Count"), leaves.map(heading)),
+    rows.map(line)), 3);
+}
+
+function renaming(node, { sound, pattern }) {
+  return Boolean(sound) && el("section.derivation",
+    renameControls(node, pattern || sound, sound),
+    Boolean(pattern) && sound !== NOTHING
+      && el("p", link({ sounds: node.id, sound }, `Rename *${sound} in all its patterns`)));
+}
+
+function protoSounds(node, view) {
+  const own = soundsAt(node);
+  const chooser = el("select", { id: "proto", ariaLabel: "Proto-language" },
+    [...data.sounds.keys()].map((at) => option(data.nodes[at].name, data.nodes[at].id)));
+  chooser.value = node.id;
+  chooser.onchange = () => go({ sounds: chooser.value });
+  const rows = own.rows[0]?.pattern
+    ? "Each row is a pattern of correspondence, with the context that tells it from the commonest. "
+      + "Its count includes sets that do not go back this far."
+    : "Each cell has the commonest reflex and others that recur.";
+  return [
+    el("h2", node.name, " ", chooser),
+    el("h3", "Inventory"), inventoryCharts(node, own),
+    el("h3", "Correspondences"),
+    el("p.muted", `${rows} A cell opens its sets, and a proto-sound can be renamed.`),
+    renaming(node, view), correspondenceTable(node, own, view),
+  ];
+}
+
+function branchDrift(view) {
+  const branches = [...data.branchFigures.keys()].map((node) => data.nodes[node]);
+  if (!branches.length) return false;
+  const shown = branches.find(({ id }) => id === view.branch)
+    ?? branches.reduce((a, b) => (b.laws.length > a.laws.length ? b : a));
+  const chooser = el("select", { id: "branch", ariaLabel: "Branch" },
+    branches.map(({ name, id }) => option(name, id)));
+  chooser.value = shown.id;
+  chooser.onchange = () => go({ ...view, branch: chooser.value }, true);
+  return [el("h3", "Drift along one branch of the tree"), chooser, figure(data.branchFigures.get(shown.index))];
+}
+
+function soundsView() {
+  const pane = detailPane("section.pane");
+  const pairs = data.driftFigures.length > 0
+    && [el("h3", "Drift graphs"), el("div.beside", data.driftFigures.map((each) => figure(each)))];
+  let opened = "";
+  function show(view) {
+    const asked = data.byId.node.get(view.sounds);
+    const node = data.sounds.has(asked?.index) ? asked : data.nodes[data.sounds.keys().next().value];
+    pane.replaceChildren(el("div", node && protoSounds(node, view), pairs, branchDrift(view),
+      fromTemplate("legend")));
+    if (opened !== (opened = `${view.sound} ${view.pattern}`)) document.getElementById("symbol")?.focus();
+  }
+  return { panes: [pane], show };
+}
