@@ -64,6 +64,7 @@ def browser():
 def visit(browser):
     """Open a report offline. Any error, dialog or request for another file fails the test."""
     context = browser.new_context(offline=True)
+    context.set_default_timeout(10_000)
     page, trouble = context.new_page(), []
     page.on("pageerror", trouble.append)
     page.on("console", lambda message: message.type == "error" and trouble.append(message.text))

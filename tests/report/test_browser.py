@@ -39,8 +39,7 @@ def test_a_law_on_the_tree_leads_to_its_examples_and_exceptions(visit, report, r
     title = f"{law['Count']} examples, {law['Exceptions']} exception"
     page.locator(f"svg a:has(title:text('({law['Node_ID']})')) text").click()
     expect(page.locator("#detail .facts")).to_contain_text(f"node {law['Node_ID']}")
-    text = f"{law['Source']} > {law['Target']}" + (law["Context"] and f" / {law['Context']}")
-    page.locator("#detail table").first.get_by_text(text, exact=True).click()
+    page.locator(f"#detail table a[href='#law={law['ID']}']").click()
     expect(page.locator("#detail")).to_contain_text(title)
     exceptions, examples = page.locator("#detail table").all()
     assert exceptions.locator("a").count() == int(law["Exceptions"])
@@ -49,7 +48,7 @@ def test_a_law_on_the_tree_leads_to_its_examples_and_exceptions(visit, report, r
     exceptions.locator("a").first.click()
     expect(page.locator("#detail tr", has_text="exception").first).to_be_visible()
     page.go_back()
-    page.locator("main > .pane:first-child svg a[href='#law/0'] text").click()
+    page.locator("main > .pane:first-child svg a[href^='#law='] text").first.click()
     expect(page.locator("#detail h2")).to_contain_text(">")
 
 
@@ -58,7 +57,7 @@ def test_an_arrow_opens_its_loanwords(visit, report, result, figure):
     heaviest = rows(result / "flow.csv")[0]["ID"]
     loans = [row for row in rows(result / "borrowings.csv") if row["Flow_ID"] == heaviest]
     page = visit(report, "#contacts")
-    line = page.locator("figure").nth(figure).locator("a[href='#contact/0'] path").first
+    line = page.locator("figure").nth(figure).locator(f"a[href='#contact={heaviest}'] path").first
     point = line.evaluate(
         """path => {
             path.scrollIntoView({block: "center"});
@@ -101,6 +100,10 @@ def test_a_large_report_is_compressed_and_its_tree_opens_clade_by_clade(
     path = sc.write_report(result, tmp_path / "large.html").path
     assert "application/gzip" in path.read_text("utf-8")
     page = visit(path, "#tree")
+    with page.expect_download() as download:
+        page.get_by_text("Save as SVG").first.click()
+    whole = "".join(ElementTree.parse(download.value.path()).getroot().itertext())
+    assert all(f"({node['ID']})" in whole for node in rows(result / "nodes.csv"))
     closed = page.locator("svg a", has_text="▸").first
     address = closed.get_attribute("href")
     closed.locator("text").click()
@@ -108,6 +111,9 @@ def test_a_large_report_is_compressed_and_its_tree_opens_clade_by_clade(
     page.get_by_label("Find a node").fill("oluta")
     page.keyboard.press("Enter")
     expect(page.locator("svg a.chosen text")).to_have_text("OlutaPopoluca")
+    page.locator("svg a[href^='#law='] text").first.click()
+    page.locator("#detail table a").first.click()
+    expect(page.locator("tr.proto").first).to_be_visible()
 
 
 def test_only_the_tabs_that_the_tables_allow(visit, tmp_path):
@@ -121,7 +127,7 @@ def test_only_the_tabs_that_the_tables_allow(visit, tmp_path):
     assert tabs(write_cldf(tmp_path / "b", unsegmented)) == (["Cognate sets", "About"], 4)
     assert tabs(words) == (["Cognate sets", "About"], 4)
     shown, lines = tabs(sc.reconstruct(words, tree=tree, method="parsimony"))
-    assert shown == ["Cognate sets", "Tree", "About"] and lines > 4
+    assert shown == ["Cognate sets", "Tree", "Correspondences", "Decisions", "About"] and lines > 4
 
 
 def test_a_link_without_loanwords_opens_the_shared_sets(visit, result, tmp_path):

@@ -3,10 +3,10 @@ import math
 from xml.etree import ElementTree
 
 import pytest
-from lingpy_soundchange.report.findings import StoredContact
 
 from lingpy_soundchange.data import Language, Tree
 from lingpy_soundchange.data.tree import Clade
+from lingpy_soundchange.findings.contacts import StoredContact
 from lingpy_soundchange.report import svg
 from lingpy_soundchange.report.colours import LEGEND, colour_of
 from lingpy_soundchange.report.drift_figure import Drift, drift_graph
@@ -36,7 +36,7 @@ def test_a_family_across_the_date_line_stays_together():
 
 def test_languages_on_one_spot_get_an_arrow_between_them():
     tree, languages = family((10, 50), (10, 50))
-    contacts = [StoredContact(1, 2, "directed", 0.1, "", "", [])]
+    contacts = [StoredContact("1", 1, 2, "directed", 0.1)]
     drawn = ElementTree.fromstring(contact_map(tree, node_places(tree, languages), contacts))
     ends = [
         (float(each.get("cx")), float(each.get("cy"))) for each in drawn.iterfind(".//{*}circle")
@@ -46,7 +46,7 @@ def test_languages_on_one_spot_get_an_arrow_between_them():
 
 def test_a_crowd_of_contacts_gets_a_map_of_its_own():
     places = node_places(*family(*((10 + n % 6, 45 + n // 6) for n in range(30)), (120, 30)))
-    contacts = [StoredContact(n, n + 1, "directed", 0.1, "", "", []) for n in range(1, 31)]
+    contacts = [StoredContact(str(n), n, n + 1, "directed", 0.1) for n in range(1, 31)]
     part = crowded_part(places, contacts)
     assert math.isnan(part[-1, 0]) and (part[:, 0] < 20).sum() >= 18
     assert crowded_part(places, contacts[:3]) is None
@@ -71,3 +71,10 @@ def test_a_drift_graph_has_arrows_only_where_strengthened_and_no_sounds_overlap(
     centres = [(float(c.get("cx")), float(c.get("cy"))) for c in drawn.iterfind(".//{*}circle")]
     assert len(centres) == 10
     assert min(itertools.starmap(math.dist, itertools.combinations(centres, 2))) > 28
+
+
+def test_every_end_of_a_contact_in_a_crowd_is_named():
+    tree, languages = family(*((10 + n % 4 / 4, 45 + n // 4 / 4) for n in range(16)), (60, 30))
+    contacts = [StoredContact(str(n), n, n + 1, "directed", 0.1) for n in range(1, 17)]
+    drawn = ElementTree.fromstring(contact_map(tree, node_places(tree, languages), contacts))
+    assert {each.text for each in drawn.iterfind(".//{*}g/{*}text")} == set(tree.names[1:])

@@ -22,7 +22,7 @@ def test_the_page_is_self_contained_and_repeatable(result, tmp_path):
     assert one.read_bytes() == other.read_bytes()
     page = one.read_text("utf-8")
     assert not re.search(r"\ssrc=|<link|@import|url\(", page)
-    assert page.count("<script") == page.count("</script") == 2
+    assert page.count("<script") == page.count("</script") == page.count('<script id="part-') + 1
 
 
 def test_figures_are_files_in_which_names_stay_text(cli, result, tmp_path, odd):

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from .. import __version__
-from ..findings.correspondences import CorrespondenceRow, daughters, reflex_text
+from ..findings.correspondences import CorrespondenceRow, daughters
 from ..findings.inventory import charts
 from ..findings.laws import StoredLaw, by_rule, wording
 from ..findings.result import Findings
@@ -34,7 +34,8 @@ class Manuscript:
         assert findings.found.tree
         self.findings, self.found, self.tree = findings, findings.found, findings.found.tree
         self.tops, self.headwords = findings.tops(nodes), headwords
-        self.nodes = sorted({node for top in self.tops for node in range(top, self.tree.end[top])})
+        roots = nodes or self.tree.roots.tolist()
+        self.nodes = sorted({node for top in roots for node in range(top, self.tree.end[top])})
         self.citations = Citations(self.found)
         self._sizes = self.found.sets.sizes.tolist()
 
@@ -128,7 +129,7 @@ class Manuscript:
                 "alone."
                 if rows[0].pattern
                 else "Each cell has the commonest reflex and others that recur, with their "
-                "context where a law gives one."
+                "context in a note where a law gives one."
             )
             + " N counts occurrences, ∅ is a loss, and an empty cell means that no word shows it."
         )
@@ -138,17 +139,27 @@ class Manuscript:
             Field("Context", [row.context for row in rows], widest=70),
             Field("N", [str(row.tokens) for row in rows]),
         ]
-        keys = [key for key in keys if any(key.cells)]
+        keys, notes = [key for key in keys if any(key.cells)], dict[str, int]()
+
+        def cell(reflexes: Sequence[tuple[str, str]]) -> str:
+            return ", ".join(
+                f"{sound}\u00a0({notes.setdefault(context, len(notes) + 1)})" if context else sound
+                for sound, context in reflexes
+            )
+
         fields = [
             Field(
                 shortened(self.tree.names[leaf], 45),
-                [reflex_text(row.reflexes.get(leaf, ())) for row in rows],
+                [cell(row.reflexes.get(leaf, ())) for row in rows],
                 turned=True,
                 widest=55,
             )
             for leaf in daughters(rows)
         ]
         yield from grids(f"Reflexes of {name}", keys, fields)
+        if notes:
+            listed = "; ".join(f"({number})\u00a0{context}" for context, number in notes.items())
+            yield _text(f"Contexts: {listed}.")
         examples = Field("Examples", [self._examples(top, row) for row in rows], widest=280)
         yield from grids(f"Examples of the correspondences of {name}", keys, [examples])
 

@@ -92,9 +92,6 @@ def nexus_bytes(
         "BEGIN DATA;",
         f"DIMENSIONS NTAX={len(taxa)} NCHAR={count};",
         'FORMAT DATATYPE=STANDARD MISSING=? GAP=- SYMBOLS="01";',
-        "CHARSTATELABELS",
-        ",\n".join(f"  {number} {label}" for number, label in enumerate(characters, 1)),
-        ";",
         "MATRIX",
         *(f"{taxon:{width}} {row.tobytes().decode()}" for taxon, row in zip(taxa, matrix.states)),
         ";",
@@ -110,6 +107,9 @@ def nexus_bytes(
     if tree is not None:
         newick = _newick(tree, dict(zip(matrix.languages, taxa)))
         lines += ["", "BEGIN TREES;", f"TREE soundchange = [&R] {newick}", "END;"]
+    # In a comment, as MrBayes refuses a file with labels for its characters.
+    numbered = (f"{number} {label}" for number, label in enumerate(characters, 1))
+    lines += ["", "[Each character, with its meaning and its cognate set:", *numbered, "]"]
     return "".join(f"{line}\n" for line in lines).encode()
 
 

@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
+import numpy as np
+
 from ..data import Tree
 from ..io.stored import Etymologies, number, our_rows, positions
 from ..laws.notation import NOTHING
@@ -23,6 +25,7 @@ class CorrespondenceRow(NamedTuple):
     tokens: int
     reflexes: dict[int, list[tuple[str, str]]]  # by leaf: each sound, with its context if known
     examples: list[int]  # sets
+    node: int  # that patterns.csv has it at
 
 
 def correspondence_tables(
@@ -57,16 +60,30 @@ def _stored_patterns(
         known = found.source.table("nodes.csv")
         if known is not None and len(known) > len(nodes):
             return tables
+    homes = dict(_homes(found, wanted))
     for key, node, phoneme, context, cells, count, listed in our_rows(
         found.source, "patterns.csv", *columns
     ):
-        if nodes.get(node) in wanted:
+        if (home := homes.get(nodes.get(node, -1))) is not None:
             pairs = (cell.rpartition(": ") for cell in cells.split("; "))
             reflexes = {nodes[leaf]: [(sound, "")] for leaf, _, sound in pairs if leaf in nodes}
             examples = [set_of[each] for each in listed.split(";") if each in set_of]
-            row = CorrespondenceRow(key, phoneme, context, int(number(count)), reflexes, examples)
-            tables.setdefault(nodes[node], []).append(row)
+            cells_of_row = key, phoneme, context, int(number(count)), reflexes, examples
+            tables.setdefault(home, []).append(CorrespondenceRow(*cells_of_row, nodes[node]))
     return tables
+
+
+def _homes(found: Etymologies, wanted: Collection[int]) -> Iterator[tuple[int, int]]:
+    """Each wanted node's own patterns, and those of the root if all its evidence lies below it."""
+    assert found.tree
+    tree, leaves = found.tree, np.unique(np.array(found.leaves)[found.is_evidence])
+    listed = {row[0] for row in our_rows(found.source, "patterns.csv", "Node_ID")}
+    for root in tree.roots.tolist():
+        own = leaves[(leaves > root) & (leaves < tree.end[root])]
+        top = tree.common_ancestor(own) if len(own) else root
+        if top in wanted and tree.ids[top] not in listed:
+            yield root, top
+    yield from ((node, node) for node in wanted)
 
 
 def _counted(
@@ -104,7 +121,7 @@ def _counted(
     tables: dict[int, list[CorrespondenceRow]] = {}
     for (node, symbol), reflexes in cells.items():
         own = sets_of[node, symbol]
-        row = CorrespondenceRow("", symbol, "", len(own), reflexes, list(dict.fromkeys(own)))
+        row = CorrespondenceRow("", symbol, "", len(own), reflexes, list(dict.fromkeys(own)), node)
         tables.setdefault(node, []).append(row)
     return tables
 

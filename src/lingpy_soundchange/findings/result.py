@@ -63,7 +63,9 @@ class Findings:
     @cached_property
     def support(self) -> dict[int, float]:
         """For the nodes that have any."""
-        cells = dict(our_rows(self.found.source, "nodes.csv", "ID", "Support"))
+        cells = {
+            row[0]: row[1] for row in our_rows(self.found.source, "nodes.csv", "ID", "Support")
+        }
         ids = self.found.tree.ids if self.found.tree else ()
         return {node: number(cells[key]) for node, key in enumerate(ids) if cells.get(key)}
 

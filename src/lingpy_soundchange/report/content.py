@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,9 @@ from . import figures
 from .colours import colour_of
 from .figures import Figure
 from .tree_figure import tree_parts
+
+SETS_PER_PART = 100
+_NO_GAPS = str.maketrans("", "", "-+ ")
 
 
 def compact_json(value: object) -> str:
@@ -70,9 +74,28 @@ class Content:
         )
         return [(count, name + "s" * (count > 1)) for count, name in counts if count]
 
-    def data(self) -> dict[str, Any]:
-        """page/data.js names the cells of each row. What few views need is JSON within the JSON,
-        which the page parses only then."""
+    def parts(self) -> Iterator[tuple[str, Any]]:
+        """By name. The page reads the first when it opens, and each other when a view needs it.
+        page/data.js names the cells of each row."""
+        yield "main", self._main()
+        yield from self._set_parts()
+        if tree := self.found.tree:
+            for at, shown in enumerate(self._tree_parts):
+                yield f"tree-{at}", vars(figures.tree_figure(self.findings, shown))
+            if len(self._tree_parts) > 1:
+                yield "tree-whole", self.whole_tree[0].svg
+            for node, own in self.findings.laws_at.items():
+                yield f"branch-{node}", vars(figures.branch_figure(tree, node, own))
+            languages = self.found.source.wordlist.languages
+            for at, figure in figures.close_ups(tree, languages, self.findings.contacts):
+                yield f"contact-{at}", vars(figure)
+            yield from self._sounds()
+
+    @cached_property
+    def _tree_parts(self) -> list[list[int]]:
+        return list(tree_parts(self.found.tree).values()) if self.found.tree else []
+
+    def _main(self) -> dict[str, Any]:
         found, wordlist = self.found, self.found.source.wordlist
         proto_rows = (form.alignment for forms in found.protoforms.values() for form in forms)
         segments = {cell for row in {*found.rows, *proto_rows} for cell in row.split()}
@@ -93,7 +116,9 @@ class Content:
             "contacts": [vars(each) | {"loans": []} for each in self.findings.contacts],
             "contactFigures": list(map(vars, self.contact_figures)),
             "driftFigures": list(map(vars, self.drift_figures)),
-            **self._tree(),
+            "nodes": self._nodes(),
+            "protoNodes": list(self.findings.inventories),
+            "setsPerPart": SETS_PER_PART,
             **self._decisions(),
         }
 
@@ -112,21 +137,39 @@ class Content:
                 yield vars(law) | {"text": str(law), "wording": whole.get(law.id, str(law))}
 
     def _sets(self) -> Iterator[list[Any]]:
-        found, sets, findings = self.found, self.found.sets, self.findings
-        forms, predicted = sets.form.tolist(), self._predictions()
+        """What the list shows and searches."""
+        found, forms = self.found, self.found.sets.form.tolist()
+        for index, (set_id, span) in enumerate(zip(found.sets.ids, self._spans)):
+            protoforms = [
+                (each.node, each.form, each.confidence, int(each.given))
+                for each in found.protoforms.get(set_id, ())
+            ]
+            sounds = "\n".join(dict.fromkeys(row.translate(_NO_GAPS) for row in found.rows[span]))
+            yield [set_id, self.findings.meanings[index], forms[span], sounds, protoforms]
+
+    @cached_property
+    def _spans(self) -> list[slice]:
+        return [slice(*each) for each in pairwise(self.found.sets.offsets.tolist())]
+
+    def _set_parts(self) -> Iterator[tuple[str, Any]]:
+        found, findings, predicted = self.found, self.findings, self._predictions()
         steps = law_steps(found, findings.laws_at) if found.tree else {}
-        for index, set_id in enumerate(sets.ids):
-            span = slice(*sets.offsets[index : index + 2])
-            protoforms = found.protoforms.get(set_id, [])
-            more = (
+        bodies = [
+            [
+                found.rows[span],
+                [
+                    (each.alignment, each.segment_confidence, each.alternatives, each.projected)
+                    for each in found.protoforms.get(set_id, ())
+                ],
+                bool(found.aligned_here[index]),
                 findings.irregular.get(index, []),
                 steps.get(index, []),
                 predicted.get(set_id, []),
-            )
-            yield [
-                *(set_id, findings.meanings[index], forms[span], found.rows[span], protoforms),
-                *(bool(found.aligned_here[index]), compact_json(more)),
             ]
+            for index, (set_id, span) in enumerate(zip(found.sets.ids, self._spans))
+        ]
+        for at, start in enumerate(range(0, len(bodies), SETS_PER_PART)):
+            yield f"sets-{at}", bodies[start : start + SETS_PER_PART]
 
     def _predictions(self) -> dict[str, list[list[Any]]]:
         source, found = self.found.source, dict[str, list[list[Any]]]()
@@ -137,34 +180,16 @@ class Content:
                 found.setdefault(set_id, []).append([languages[language], *cells])
         return found
 
-    def _tree(self) -> dict[str, Any]:
-        findings, tree = self.findings, self.found.tree
-        if tree is None:
-            return {
-                key: [] for key in ("nodes", "treeParts", "branchFigures", "sounds", "closeUps")
-            }
-        parts = tree_parts(tree)
+    def _nodes(self) -> list[tuple[Any, ...]]:
+        if (tree := self.found.tree) is None:
+            return []
         # A clade that is closed in one part opens the part of its own, which comes later.
-        part_of = {node: at for at, shown in enumerate(parts.values()) for node in shown}
+        part_of = {node: at for at, shown in enumerate(self._tree_parts) for node in shown}
         arrays = (each.tolist() for each in (tree.parent, tree.end, tree.language))
-        lookups = (map(each.get, range(len(tree))) for each in (part_of, findings.support))
-        languages = self.found.source.wordlist.languages
-        return {
-            "nodes": list(zip(tree.ids, tree.names, *arrays, *lookups)),
-            "treeParts": [vars(figures.tree_figure(findings, shown)) for shown in parts.values()],
-            "wholeTree": self.whole_tree[0].svg if len(parts) > 1 else None,
-            "branchFigures": [
-                [node, vars(figures.branch_figure(tree, node, own))]
-                for node, own in findings.laws_at.items()
-            ],
-            "sounds": list(self._sounds()),
-            "closeUps": [
-                [key, vars(figure)]
-                for key, figure in figures.close_ups(tree, languages, findings.contacts)
-            ],
-        }
+        lookups = (map(each.get, range(len(tree))) for each in (part_of, self.findings.support))
+        return list(zip(tree.ids, tree.names, *arrays, *lookups))
 
-    def _sounds(self) -> Iterator[tuple[int, str]]:
+    def _sounds(self) -> Iterator[tuple[str, Any]]:
         """Per node: its inventory, and its table of correspondences."""
         inventories = self.findings.inventories
         tables = self.findings.correspondences(inventories)
@@ -175,11 +200,12 @@ class Content:
                     *row[:4],
                     [reflex_text(row.reflexes.get(leaf, ())) for leaf in leaves],
                     row.examples if row.pattern else [],
+                    row.node,
                 ]
                 for row in rows
             ]
             laid_out = list(charts([each.symbol for each in sounds]))
-            yield node, compact_json([sounds, laid_out, leaves, lines])
+            yield f"sounds-{node}", [sounds, laid_out, leaves, lines]
 
     def _decisions(self) -> dict[str, Any]:
         source, sets = self.found.source, positions(self.found.sets.ids)

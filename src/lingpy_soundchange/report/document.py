@@ -15,7 +15,8 @@ from .content import Content, compact_json
 
 _PAGE = Path(__file__).with_name("page")
 _SCRIPTS = (
-    "dom address data print decisions search alignment derivation set list sounds tree contacts "
+    "dom address parts data print decisions search alignment derivation set list sounds tree "
+    "contacts "
     "main"
 ).split()
 _PLAIN_UP_TO = 4_000_000  # characters of data; more are compressed
@@ -25,10 +26,10 @@ _ABOUT = (("dc:bibliographicCitation", "Cite the data as"), ("dc:license", "Lice
 def html_document(content: Content) -> str:
     source = content.found.source
     properties = source.files.dataset.properties
-    data = compact_json(content.data())
-    packed = len(data) > _PLAIN_UP_TO
-    if packed:
-        data = base64.b64encode(gzip.compress(data.encode(), 5, mtime=0)).decode()
+    parts = {name: compact_json(part) for name, part in content.parts()}
+    packed = sum(map(len, parts.values())) > _PLAIN_UP_TO
+    for name, text in parts.items():
+        parts[name] = _packed(text) if packed else text.replace("<", "\\u003c")
     script = "\n".join(['"use strict";', *(_read(f"{name}.js") for name in _SCRIPTS)])
     template = jinja2.Template(_read("report.html"), autoescape=True, trim_blocks=True)
     return template.render(
@@ -43,11 +44,15 @@ def html_document(content: Content) -> str:
         legend=LEGEND,
         version=__version__,
         style=_read("report.css"),
-        data=data.replace("<", "\\u003c"),
+        parts=parts,
         packed=packed,
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
+
+
+def _packed(text: str) -> str:
+    return base64.b64encode(gzip.compress(text.encode(), 5, mtime=0)).decode()
 
 
 def _read(name: str) -> str:

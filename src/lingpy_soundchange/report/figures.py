@@ -50,13 +50,13 @@ def branch_figure(tree: Tree, node: int, laws: Sequence[StoredLaw]) -> Figure:
 
 def close_ups(
     tree: Tree, languages: Sequence[Language], contacts: Sequence[StoredContact]
-) -> Iterator[tuple[str, Figure]]:
-    """By the ID of a contact, a map of it alone."""
+) -> Iterator[tuple[int, Figure]]:
+    """By the position of a contact, a map of it alone."""
     places = node_places(tree, languages)
-    for each in contacts[:MAX_CLOSE_UPS]:
+    for at, each in enumerate(contacts[:MAX_CLOSE_UPS]):
         if not np.isnan(places[[each.source, each.target]]).any():
             drawing = close_up(tree, places, each)
-            yield each.id, Figure("contact", f"{each.title(tree)}.", drawing)
+            yield at, Figure("contact", f"{each.title(tree)}.", drawing)
 
 
 def contact_figures(

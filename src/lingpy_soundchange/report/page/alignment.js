@@ -6,7 +6,7 @@ const irregularText = ({ expected, found }) => `${found} for expected ${expected
 function alignmentLines(set, head, view) {
   const last = data.nodes.length;
   const place = ({ node, isProto }) => (node >= 0 ? node : isProto ? -1 : last);
-  const gaps = view.predicted === "no" ? [] : moreOf(set).predicted;
+  const gaps = view.predicted === "no" ? [] : set.predicted;
   const lines = [
     ...set.protoforms.map((proto) => ({ node: proto.node, row: proto.row, proto })),
     ...set.forms.map((form, at) => ({ node: place(languageOf(form)), row: set.rows[at], form })),

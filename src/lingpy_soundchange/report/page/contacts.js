@@ -39,7 +39,7 @@ function sharedSetTable({ source, target }) {
 }
 
 function contactDetail(contact, view) {
-  const closeUp = data.closeUps.get(contact.id);
+  const closeUp = part(`contact-${contact.index}`);
   return [
     el("p", link({ contacts: "", q: view.q }, "‹ All contacts")),
     el("h2", contactTitle(contact)),

@@ -3,35 +3,26 @@
 const NOTHING = "∅";
 let data;
 
-async function unpacked(holder) {
-  if (holder.type !== "application/gzip") return holder.textContent;
-  const binary = atob(holder.textContent);
-  const bytes = new Uint8Array(binary.length);
-  for (let at = 0; at < bytes.length; at++) bytes[at] = binary.charCodeAt(at);
-  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-  return new Response(stream).text();
-}
-
 const byId = (items) => new Map(items.map((item) => [item.id, item]));
 
 async function loadData() {
-  data = JSON.parse(await unpacked(document.getElementById("data")));
+  data = await withParts(() => part("main"));
   const [id, spelling, language, concept] = data.forms;
   data.forms = { id, spelling, language, concept };
-  for (const key of ["colours", "branchFigures", "sounds", "closeUps"]) data[key] = new Map(data[key]);
-  for (const key of ["markedLoans", "decidedLoans"]) data[key] = new Set(data[key]);
+  data.colours = new Map(data.colours);
+  for (const key of ["markedLoans", "decidedLoans", "protoNodes"]) data[key] = new Set(data[key]);
   data.languages = data.languages.map(([id, name, names, isProto, hasSegments], index) => (
     { index, id, name, names: names.map(folded), isProto, hasSegments, node: -1 }));
   data.nodes = data.nodes.map(([id, name, parent, end, language, part, support], index) => {
     if (language >= 0) data.languages[language].node = index;
     return { index, id, name, parent, end, language, part, support, laws: [] };
   });
-  data.sets = data.sets.map(([id, concepts, forms, rows, protoforms, alignedHere, more], index) => ({
-    index, id, concepts, forms, rows, alignedHere, more, laws: [],
-    protoforms: protoforms.map(
-      ([node, form, row, confidence, bySegment, alternatives, projected, given]) => (
-        { node, form, row, confidence, bySegment, alternatives, projected, given })),
+  data.sets = data.sets.map(([id, concepts, forms, sounds, protoforms], index) => ({
+    index, id, concepts, forms, sounds, laws: [],
+    protoforms: protoforms.map(([node, form, confidence, given]) => (
+      { node, form, confidence, given: Boolean(given) })),
   }));
+  data.contacts.forEach((contact, index) => Object.assign(contact, { index }));
   data.setOfForm = new Int32Array(spelling.length).fill(-1);
   for (const set of data.sets) for (const form of set.forms) data.setOfForm[form] = set.index;
   for (const law of data.laws) {
@@ -51,31 +42,39 @@ async function loadData() {
   data.loanOfForm = new Map(data.loans.toReversed().map((loan) => [loan.form, loan]));
 }
 
-/** The irregularities of a set, what each law makes of it, and its predicted words. */
-function moreOf(set) {
-  if (typeof set.more === "string") {
-    const [irregular, steps, predicted] = JSON.parse(set.more);
-    set.more = {
+/** Give each of the sets its alignment, its irregularities, the steps of its laws and its predicted
+ * words. Until then it has only what the list shows. */
+function complete(sets) {
+  const partOf = (set) => `sets-${Math.floor(set.index / data.setsPerPart)}`;
+  const lacking = sets.filter((set) => !set.rows);
+  needParts([...new Set(lacking.map(partOf))]);
+  for (const set of lacking) {
+    const [rows, protoforms, alignedHere, irregular, steps, predicted] = (
+      part(partOf(set))[set.index % data.setsPerPart]);
+    protoforms.forEach(([row, bySegment, alternatives, projected], at) => (
+      Object.assign(set.protoforms[at], { row, bySegment, alternatives, projected })));
+    Object.assign(set, {
+      rows, alignedHere,
       irregular: irregular.map(([node, form, law, expected, found, kind]) => (
         { node, form, law: data.byId.law.get(law), expected, found, kind })),
       steps: steps.map(([law, after]) => ({ law: data.byId.law.get(law), after })),
       predicted: predicted.map(([language, segments, confidence, alternatives]) => (
         { language: data.languages[language], segments, confidence, alternatives })),
-    };
+    });
   }
-  return set.more;
+  return sets;
 }
 
 /** The inventory of a node, and its table of correspondences. */
 function soundsAt(node) {
-  const [sounds, charts, leaves, rows] = JSON.parse(data.sounds.get(node.index));
+  const [sounds, charts, leaves, rows] = part(`sounds-${node.index}`);
   return {
     sounds: new Map(sounds.map(([symbol, count, confidence, alternatives]) => (
       [symbol, { symbol, count, confidence, alternatives }]))),
     charts,
     leaves: leaves.map((leaf) => data.nodes[leaf]),
-    rows: rows.map(([pattern, symbol, context, count, cells, examples]) => (
-      { pattern, symbol, context, count, cells, examples })),
+    rows: rows.map(([pattern, symbol, context, count, cells, examples, home]) => (
+      { pattern, symbol, context, count, cells, examples, home: data.nodes[home] })),
   };
 }
 
@@ -95,5 +94,5 @@ const alternativesOf = ({ alternatives }, star = "*") => alternatives.split("; "
   .map((each) => star + spelled(each)).join(", ");
 
 /** The irregularities on the branch to `node`; on the branch to a language, those of `form`. */
-const irregularAt = (set, node, form) => moreOf(set).irregular
+const irregularAt = (set, node, form) => set.irregular
   .filter((each) => each.node === node && (each.form < 0 || each.form === form));

@@ -7,7 +7,7 @@ function formLink(form) {
 
 /** Each line is a node, a word, and how that came about. */
 function branchLines(set, node, form, real) {
-  const steps = moreOf(set).steps.filter(({ law }) => law.node === node);
+  const steps = set.steps.filter(({ law }) => law.node === node);
   const star = node === languageOf(form).node ? "" : "*";
   const lines = steps.map(({ law, after }) => [node, `> ${after || NOTHING}`, lawLink(law, law.wording)]);
   // A result of version 0.1 has laws without rules, so the words between them are unknown.

@@ -60,10 +60,10 @@ function download(name, text, type) {
   setTimeout(() => URL.revokeObjectURL(href), 60000);
 }
 
-/** `saved` is what the button writes, where the drawing shows only a part. */
-function figure({ name, caption, svg }, saved = svg) {
+/** `saved` gives what the button writes, where the drawing shows only a part. */
+function figure({ name, caption, svg }, saved = () => svg) {
   const drawing = new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
-  const save = button("Save as SVG", () => download(`${name}.svg`, saved, "image/svg+xml"));
+  const save = button("Save as SVG", () => withParts(() => download(`${name}.svg`, saved(), "image/svg+xml")));
   return el("figure", el("figcaption", caption, " ", save), el("div.drawing", drawing));
 }
 

@@ -13,9 +13,9 @@ function listFilters(change) {
     data.sets.some((set) => set.protoforms[0]?.confidence) && option("least sure first", "doubt"),
     data.questions.length > 0 && option("open questions", "questions"));
   order.onchange = () => change({ order: order.value });
-  const level = el("select", { id: "level", ariaLabel: "Node", hidden: !data.sounds.size },
+  const level = el("select", { id: "level", ariaLabel: "Node", hidden: !data.protoNodes.size },
     option("oldest form", ""),
-    [...data.sounds.keys()].map((node) => option(data.nodes[node].name, data.nodes[node].id)));
+    [...data.protoNodes.keys()].map((node) => option(data.nodes[node].name, data.nodes[node].id)));
   level.onchange = () => change({ node: level.value, sound: "", pattern: "", language: "" });
   const tally = el("span.muted", { id: "tally", role: "status" });
   const cell = el("p");
@@ -37,9 +37,10 @@ function setsView() {
   const entries = el("div", { id: "entries" });
   const filters = listFilters(change);
   const keys = el("p.keys", "↑ ↓ step · Enter opens · Esc returns",
-    data.sounds.size > 0 && " · a accepts · c corrects");
+    data.protoNodes.size > 0 && " · a accepts · c corrects");
   const list = el("section.pane.list", filters.element, entries, keys);
   let view = {};
+  let opened = {}; // the view that the detail shows
   let listed = { address: null, found: [], page: null };
   let position = -1; // of the open set in the list
 
@@ -88,7 +89,6 @@ function setsView() {
   }
 
   function show(wanted) {
-    const before = view;
     view = wanted;
     if (listed.address !== address(listPart(view))) refill();
     filters.show(view, listed.found.length);
@@ -102,9 +102,10 @@ function setsView() {
       return detail.replaceChildren(el("p.muted", problem));
     }
     view = { ...viewOf(set), form: view.form };
-    detail.replaceChildren(setDetail(set, view));
-    if (before.set !== view.set) detail.scrollTop = 0;
-    if (view.form && view.form !== before.form) document.getElementById("derivation")?.focus();
+    detail.replaceChildren(setDetail(complete([set])[0], view));
+    if (opened.set !== view.set) detail.scrollTop = 0;
+    if (view.form && view.form !== opened.form) document.getElementById("derivation")?.focus();
+    opened = view;
   }
 
   function step(to) {
@@ -115,6 +116,7 @@ function setsView() {
 
   function accept() {
     const { set, head } = listed.found[position] ?? {};
+    if (head && opened.set !== set.id) return; // nobody has seen it yet
     if (head) acceptForm(set, head);
     step(position + 1);
   }

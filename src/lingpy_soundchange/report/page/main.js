@@ -7,7 +7,7 @@ const places = new Map(); // by visit: how far each pane was scrolled
 
 function availableTabs() {
   const aboutView = () => ({ panes: [fromTemplate("about")] });
-  const hasSounds = data.sounds.size || data.driftFigures.length || data.laws.length;
+  const hasSounds = data.protoNodes.size || data.driftFigures.length || data.laws.length;
   return [
     [true, data.byConcept ? "Words" : "Cognate sets", ["sets", "set"], setsView],
     [data.nodes.length, data.laws.length ? "Tree and sound laws" : "Tree",
@@ -15,7 +15,7 @@ function availableTabs() {
     [hasSounds, "Correspondences", ["sounds"], soundsView],
     [data.hasFlow || data.contactFigures.length, data.hasFlow ? "Contacts" : "Map",
       ["contacts", "contact"], contactsView],
-    [data.sounds.size, "Decisions", ["decisions"], decisionsView],
+    [data.protoNodes.size, "Decisions", ["decisions"], decisionsView],
     [true, "About", ["about"], aboutView],
   ].filter(([available]) => available).map(([, title, kinds, build]) => (
     { kinds, build, link: link({ [kinds[0]]: "" }, title) }));
@@ -40,15 +40,9 @@ function keepFocus(before) {
   (document.getElementById(before.id) ?? document.getElementById("detail"))?.focus({ preventScroll: true });
 }
 
-function route() {
+function showView() {
   const view = viewAt(location.hash);
   const tab = tabs.find(({ kinds }) => kinds.includes(Object.keys(view)[0])) ?? tabs[0];
-  const focused = document.activeElement;
-  const left = visit;
-  if (current) places.set(left, (current.place = scrolled()));
-  if (!history.state) history.replaceState(crypto.getRandomValues(new Uint32Array(2)).join(), "");
-  visit = history.state;
-  const resumes = tab !== current && tab.link.hash === location.hash;
   if (tab !== current) {
     current?.link.removeAttribute("aria-current");
     current = tab;
@@ -57,11 +51,23 @@ function route() {
   }
   tab.view.show?.(view);
   tab.link.href = location.hash || tab.link.hash; // a tab opens where it was left
-  if (visit !== left) scrollBack(places.get(visit) ?? (resumes ? tab.place : []));
-  keepFocus(focused);
   const made = decisions.all().length;
   const counter = tabs.find(({ kinds }) => kinds[0] === "decisions");
   if (counter) counter.link.textContent = made ? `Decisions (${made})` : "Decisions";
+}
+
+function route() {
+  const focused = document.activeElement;
+  const left = visit;
+  if (current) places.set(left, (current.place = scrolled()));
+  if (!history.state) history.replaceState(crypto.getRandomValues(new Uint32Array(2)).join(), "");
+  visit = history.state;
+  const resumed = tabs.find((tab) => tab !== current && tab.link.hash === location.hash);
+  return withParts(() => {
+    showView();
+    if (visit !== left) scrollBack(places.get(visit) ?? resumed?.place);
+    keepFocus(focused);
+  });
 }
 
 /** After a decision: the same view, at the same place. */
@@ -78,7 +84,7 @@ async function start() {
   document.getElementById("tabs").append(...tabs.map((tab) => tab.link));
   addEventListener("hashchange", route);
   addEventListener("storage", () => [decisions.load(), redraw()]);
-  route();
+  await route();
 }
 
 start().catch((error) => {

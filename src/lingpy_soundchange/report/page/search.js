@@ -23,7 +23,7 @@ function searchText(set) {
     ...new Set([
       ...set.protoforms.flatMap(({ form }) => [form, form.slice(1)]),
       ...set.forms.map((form) => data.forms.spelling[form]),
-      ...set.rows.map((row) => row.replace(/[-+ ]/g, "")),
+      set.sounds,
     ]), "",
   ].join("\n")));
 }
@@ -45,16 +45,19 @@ function termRank(set, { text, languages, isWhole }) {
 
 /** Whether a set belongs to a cell of the inventory or of the correspondences. */
 function cellFilter(node, { sound, pattern, language }) {
-  if (!node || !sound || !data.sounds.has(node.index)) return () => true;
+  if (!node || !sound || !data.protoNodes.has(node.index)) return () => true;
   const { rows, leaves } = soundsAt(node);
   const row = rows.find((each) => each.symbol === sound && each.pattern === (pattern ?? ""));
   const leaf = data.byId.node.get(language);
   const reflexes = (row?.cells[leaves.indexOf(leaf)] ?? "").split(", ").map((s) => s.split(" / ")[0]);
   const examples = pattern && new Set(row?.examples);
+  const hasForm = (set) => protoAt(set, node.index);
+  const candidates = new Set(complete(data.sets.filter(examples ? ({ index }) => examples.has(index) : hasForm)));
   return (set) => {
+    if (!candidates.has(set)) return false;
     const older = protoAt(set, node.index)?.row.split(" ") ?? [];
     const columns = [...older.keys()].filter((at) => soundIn(older[at]) === sound);
-    if (examples ? !examples.has(set.index) : !columns.length) return false;
+    if (!examples && !columns.length) return false;
     return !leaf || set.forms.some((form, member) => {
       if (languageOf(form).node !== leaf.index || isLoan(form)) return false;
       const cells = set.rows[member].split(" ");

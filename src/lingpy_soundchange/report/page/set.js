@@ -33,7 +33,7 @@ function setDetail(set, view) {
       && el("p.question", `Open question: ${set.question.reason}.`),
     head && formControls(set, head),
     set.protoforms.length > 1 && viewSwitch(view, "ancestors", ["all", ""], "also ancestors that keep the form"),
-    moreOf(set).predicted.length > 0 && viewSwitch(view, "predicted", ["", "no"], "predicted words"),
+    set.predicted.length > 0 && viewSwitch(view, "predicted", ["", "no"], "predicted words"),
     derivation(set, view),
     alignmentTable(set, head, view),
     laws.length > 0 && [

@@ -1,5 +1,7 @@
 // The inventory and the correspondences of a proto-language, and the drift graphs.
 
+const MOST_COLUMNS = 160; // of the table at a time
+
 function inventoryCharts(node, { sounds, charts }) {
   function sound(symbol) {
     const { count, confidence, alternatives } = sounds.get(symbol);
@@ -18,28 +20,41 @@ function inventoryCharts(node, { sounds, charts }) {
 }
 
 function correspondenceTable(node, { leaves, rows }, view) {
-  function line({ pattern, symbol, context, count, cells }, at) {
+  const first = Number(view.from) || 0;
+  const onPage = (columns) => columns.slice(first, first + MOST_COLUMNS);
+  function line({ pattern, symbol, context, count, cells, home }, at) {
     const sets = { sets: "", node: node.id, sound: symbol, pattern };
     const reflex = (text, column) => el(text === symbol ? "td.same" : "td", text
-      && el("a.word", { href: address({ ...sets, language: leaves[column].id }), tabIndex: -1 }, text));
-    const chosen = { sounds: node.id, sound: symbol, pattern };
-    const decided = decisionAt("phoneme", node, pattern || symbol) || decisionAt("phoneme", node, symbol);
+      && el("a.word", { href: address({ ...sets, language: leaves[first + column].id }), tabIndex: -1 }, text));
+    const chosen = { sounds: node.id, sound: symbol, pattern, from: view.from };
+    const decided = decisionAt("phoneme", home, pattern || symbol) || decisionAt("phoneme", home, symbol);
     const drawn = el(rows[at - 1]?.symbol === symbol ? "tr" : "tr.first",
       el("th", el("a.word", { href: address(chosen), title: "Rename" }, `*${symbol}`),
         decided && decided[3] !== symbol && el("span.tag.decided", `*${decided[3]}`)),
-      el("td.context", context), el("td.count", link(sets, count)), cells.map(reflex));
+      el("td.context", context), el("td.count", link(sets, count)), onPage(cells).map(reflex));
     drawn.classList.toggle("stressed", view.sound === symbol && (view.pattern ?? "") === pattern);
     return drawn;
   }
   const heading = (leaf) => el("th.turned", el("span", leaf.name));
   return wide(el("table.correspondences",
-    el("tr", el("th", "Sound"), el("th", "Context"), el("th", "Count"), leaves.map(heading)),
+    el("tr", el("th", "Sound"), el("th", "Context"), el("th", "Count"), onPage(leaves).map(heading)),
     rows.map(line)), 3);
 }
 
-function renaming(node, { sound, pattern }) {
+function columnChooser({ leaves }, view) {
+  if (leaves.length <= MOST_COLUMNS) return false;
+  const chooser = el("select", { id: "from", ariaLabel: "Languages" },
+    leaves.map((leaf, at) => at % MOST_COLUMNS === 0 && option(
+      `${at + 1} to ${Math.min(at + MOST_COLUMNS, leaves.length)}, from ${leaf.name}`, at || "")));
+  chooser.value = view.from ?? "";
+  chooser.onchange = () => go({ ...view, from: chooser.value });
+  return el("p", `Of ${counted(leaves.length, "language")}, ${MOST_COLUMNS} are shown at a time. `, chooser);
+}
+
+function renaming(node, { rows }, { sound, pattern }) {
+  const home = rows.find((row) => row.symbol === sound && (!pattern || row.pattern === pattern))?.home;
   return Boolean(sound) && el("section.derivation",
-    renameControls(node, pattern || sound, sound),
+    renameControls(home ?? node, pattern || sound, sound),
     Boolean(pattern) && sound !== NOTHING
       && el("p", link({ sounds: node.id, sound }, `Rename *${sound} in all its patterns`)));
 }
@@ -47,7 +62,7 @@ function renaming(node, { sound, pattern }) {
 function protoSounds(node, view) {
   const own = soundsAt(node);
   const chooser = el("select", { id: "proto", ariaLabel: "Proto-language" },
-    [...data.sounds.keys()].map((at) => option(data.nodes[at].name, data.nodes[at].id)));
+    [...data.protoNodes.keys()].map((at) => option(data.nodes[at].name, data.nodes[at].id)));
   chooser.value = node.id;
   chooser.onchange = () => go({ sounds: chooser.value });
   const rows = own.rows[0]?.pattern
@@ -59,12 +74,12 @@ function protoSounds(node, view) {
     el("h3", "Inventory"), inventoryCharts(node, own),
     el("h3", "Correspondences"),
     el("p.muted", `${rows} A cell opens its sets, and a proto-sound can be renamed.`),
-    renaming(node, view), correspondenceTable(node, own, view),
+    renaming(node, own, view), columnChooser(own, view), correspondenceTable(node, own, view),
   ];
 }
 
 function branchDrift(view) {
-  const branches = [...data.branchFigures.keys()].map((node) => data.nodes[node]);
+  const branches = data.nodes.filter(({ laws }) => laws.length);
   if (!branches.length) return false;
   const shown = branches.find(({ id }) => id === view.branch)
     ?? branches.reduce((a, b) => (b.laws.length > a.laws.length ? b : a));
@@ -72,7 +87,7 @@ function branchDrift(view) {
     branches.map(({ name, id }) => option(name, id)));
   chooser.value = shown.id;
   chooser.onchange = () => go({ ...view, branch: chooser.value }, true);
-  return [el("h3", "Drift along one branch of the tree"), chooser, figure(data.branchFigures.get(shown.index))];
+  return [el("h3", "Drift along one branch of the tree"), chooser, figure(part(`branch-${shown.index}`))];
 }
 
 function soundsView() {
@@ -82,7 +97,7 @@ function soundsView() {
   let opened = "";
   function show(view) {
     const asked = data.byId.node.get(view.sounds);
-    const node = data.sounds.has(asked?.index) ? asked : data.nodes[data.sounds.keys().next().value];
+    const node = data.protoNodes.has(asked?.index) ? asked : data.nodes[data.protoNodes.keys().next().value];
     pane.replaceChildren(el("div", node && protoSounds(node, view), pairs, branchDrift(view),
       fromTemplate("legend")));
     if (opened !== (opened = `${view.sound} ${view.pattern}`)) document.getElementById("symbol")?.focus();

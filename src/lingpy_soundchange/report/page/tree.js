@@ -31,19 +31,21 @@ function treeView() {
     if (node) go({ node: node.id });
   };
   const pane = el("section.pane.tree", { onscroll: () => holdNames(pane) }, finder, names, drawing);
-  let part = -1;
+  let drawn = -1; // the part of the tree
 
   function show(view) {
     const law = data.byId.law.get(view.law);
     const node = data.nodes[law?.node] ?? data.byId.node.get(view.node) ?? data.nodes[0];
-    const block = node.part === part ? "nearest" : "center";
-    if (node.part !== part) {
-      const shown = data.treeParts[(part = node.part)];
-      drawing.replaceChildren(figure(shown, data.wholeTree ?? shown.svg));
+    const content = el("div", law ? lawDetail(law) : nodeDetail(node));
+    const block = node.part === drawn ? "nearest" : "center";
+    if (node.part !== drawn) {
+      const shown = part(`tree-${node.part}`);
+      drawing.replaceChildren(figure(shown, () => part("tree-whole") ?? shown.svg));
+      drawn = node.part;
     }
     const mark = (law && choose(drawing, "law", law.id)) ?? choose(drawing, "node", node.id);
     if (!("tree" in view)) mark?.scrollIntoView({ block, inline: "nearest" });
-    detail.replaceChildren(el("div", law ? lawDetail(law) : nodeDetail(node)));
+    detail.replaceChildren(content);
     detail.scrollTop = 0;
   }
   return { panes: [pane, detail], show };
@@ -95,7 +97,7 @@ function nodeDetail(node) {
       muted("how firmly the data hold this subgroup together, from 0 to 1.")),
     node.laws.length > 0 ? [
       el("h3", "Sound laws on this branch"), lawTable(node.laws, false),
-      figure(data.branchFigures.get(node.index)),
+      figure(part(`branch-${node.index}`)),
     ] : el("p.muted", withoutLaws(node, inside)),
     contacts.length > 0 && [el("h3", "Contacts"), contactTable(contacts)],
     below.length > 0 && [el("h3", "Sound laws further down"), lawTable(below, true)],
@@ -131,6 +133,7 @@ function change(set, law, target) {
 }
 
 function lawDetail(law) {
+  complete([...law.examples, ...law.exceptions.map(([set]) => set)].map((at) => data.sets[at]));
   const node = data.nodes[law.node];
   const headings = ["Set", data.nodes[node.parent]?.name ?? "", node.name];
   return [
