@@ -49,7 +49,7 @@ def test_an_attested_ancestor_is_a_tip(tmp_path):
     dataset, tree = write_cldf(tmp_path / "cldf"), write(tmp_path / "t.nwk", "((B,C)BC,D)Root;")
     result = sc.reconstruct(dataset, tree=tree, ancestors=["A=BC"], method="parsimony")
     states, tree = read(sc.export(result, tmp_path / "out.nex").path)
-    assert (sorted(states), tree) == (list("ABCD"), "((B,C,A),D)")
+    assert (sorted(states), tree) == (list("ABCD"), "((A,B,C),D)")
 
 
 def test_labels_are_plain_and_distinct(odd):

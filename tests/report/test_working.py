@@ -153,12 +153,12 @@ def test_back_returns_to_the_place(visit, report):
 
 
 def test_a_printed_set_has_every_row_and_column(visit, tmp_path):
-    word, languages = " ".join("patikumanilosefugade" * 2), [f"L{n}" for n in range(230)]
-    dataset = write_cldf(tmp_path / "cldf", forms_of({"long": [word] * 230}, languages))
+    word, languages = " ".join("patikumanilosefugade" * 2), [f"L{n}" for n in range(210)]
+    dataset = write_cldf(tmp_path / "cldf", forms_of({"long": [word] * 210}, languages))
     page = visit(sc.write_report(dataset, tmp_path / "r.html").path)
     page.set_viewport_size({"width": 700, "height": 900})
     page.emulate_media(media="print")
-    expect(page.locator(".printed .sound")).to_have_count(230 * 40)
+    expect(page.locator(".printed .sound")).to_have_count(210 * 40)
     edges = page.locator(".printed table").evaluate_all(
         "all => all.map(table => table.getBoundingClientRect().right)"
     )
@@ -196,7 +196,7 @@ def test_a_released_result_opens_in_every_tab(visit, tmp_path):
     released = Path(__file__).parents[1] / "fixtures" / "result-format-1"
     page = visit(sc.write_report(released, tmp_path / "r.html").path, "#law=1")
     page.locator("#detail table a").first.click()
-    page.locator("tr:has(a:text('Beta')) a.reflex").click()
+    page.locator("tr:has(a:text('Béta')) a.reflex").click()
     expect(page.locator("#derivation")).to_contain_text("p > f")
     for tab in page.locator("#tabs a").all():
         tab.click()

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -121,7 +121,12 @@ def _newick(tree: Tree, taxa: dict[int, str]) -> str:
     for node, (parent, language) in enumerate(zip(tree.parent.tolist(), tree.language.tolist())):
         (clades[parent] if parent >= 0 else top).children.append(clades[node])
         if language in unplaced:
-            tip = Clade(unplaced.pop(language), language=language, length=0.0)
-            clades[node].children.append(tip)
+            if tree.children[node]:
+                clades[node].children.append(Clade(length=0.0))
+            tip = (clades[node].children or [clades[node]])[-1]
+            tip.label, tip.language = unplaced.pop(language), language
     top.children += [Clade(label, language=language) for language, label in unplaced.items()]
-    return to_newick(Tree.from_clades(pruned([top], ())), 0, inner_labels=False)
+    joined = Tree.from_clades(pruned([top], ()))
+    if np.isnan(joined.length[1:]).any():  # programs take all lengths or none
+        joined = replace(joined, length=np.full(len(joined), np.nan))
+    return to_newick(joined, 0, inner_labels=False)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
-from ..findings.correspondences import daughters, reflex_text
+from ..findings.correspondences import daughters
 from ..findings.result import Findings
 from ..io.cldf import made_by
 from ..io.spreadsheet import Worksheet
@@ -48,11 +48,15 @@ def _correspondence_sheets(findings: Findings, nodes: Collection[int]) -> Iterat
         header = ["Pattern", "Sound", "Context", "Count", *(tree.names[at] for at in leaves)]
         lines = [
             [row.pattern, f"*{row.phoneme}", row.context, str(row.tokens)]
-            + [reflex_text(row.reflexes.get(leaf, ())) for leaf in leaves]
+            + [_reflex_text(row.reflexes.get(leaf, ())) for leaf in leaves]
             + [", ".join(dict.fromkeys(map(findings.gloss, row.examples)))]
             for row in rows
         ]
         yield Worksheet(f"reflexes of {tree.names[top]}", [*header, "Examples"], lines, {3})
+
+
+def _reflex_text(reflexes: Sequence[tuple[str, str]]) -> str:
+    return ", ".join(f"{sound} / {context}" if context else sound for sound, context in reflexes)
 
 
 class _Glossary:

@@ -45,10 +45,6 @@ def daughters(rows: Sequence[CorrespondenceRow]) -> list[int]:
     return sorted({leaf for row in rows for leaf in row.reflexes})
 
 
-def reflex_text(reflexes: Sequence[tuple[str, str]]) -> str:
-    return ", ".join(f"{sound} / {context}" if context else sound for sound, context in reflexes)
-
-
 def _stored_patterns(
     found: Etymologies, wanted: Collection[int]
 ) -> dict[int, list[CorrespondenceRow]]:

@@ -14,6 +14,7 @@ _FORMULA = re.compile(r"(?!-\d+(\.\d+)?$)'*[-=+@]")
 # EDICTOR would take the apostrophe before a gap or an affix for part of the word. Without a
 # call or a link, such a cell can do nothing.
 _ACTIVE_FORMULA = re.compile(r"'+[-+]|'*[=@]|[-+].*[(|]")
+WORD_SHEET = "words"  # the sheet of an exported workbook that is read back
 _MOST_ROWS, _LONGEST_CELL, _LONGEST_TITLE = 2**20 - 1, 2**15 - 1, 31  # Excel's limits
 _NOT_IN_TITLES = re.compile(r"[\[\]:*?/\\'\x00-\x1f]")
 

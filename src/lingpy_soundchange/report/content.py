@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ..findings.correspondences import daughters, reflex_text
+from ..findings.correspondences import daughters
 from ..findings.derivations import law_steps
 from ..findings.inventory import charts
 from ..findings.laws import by_rule, wording
@@ -198,7 +198,7 @@ class Content:
             lines = [
                 [
                     *row[:4],
-                    [reflex_text(row.reflexes.get(leaf, ())) for leaf in leaves],
+                    [row.reflexes.get(leaf, ()) for leaf in leaves],
                     row.examples if row.pattern else [],
                     row.node,
                 ]

@@ -110,7 +110,7 @@ def _as_workbook(source: Source, nodes: list[str], suffix: str) -> _Made:
     found, table = _tabulate(source, nodes)
     findings, tops = Findings(found), _inner_nodes(found.tree, nodes)
     numbers = {at for at, title in enumerate(table.header) if title == "CONFIDENCE"}
-    words = spreadsheet.Worksheet("words", table.header, table.rows, numbers)
+    words = spreadsheet.Worksheet(spreadsheet.WORD_SHEET, table.header, table.rows, numbers)
     sheets = [words, *result_sheets(findings, tops)]
     lines = [*_describe(table), f"Sheets: {', '.join(sheet.title for sheet in sheets)}."]
     return _Made(spreadsheet.workbook_bytes(sheets), lines, table)

@@ -13,7 +13,7 @@ from typing import Any
 from ...errors import SoundChangeError
 from ...limits import MAX_SHEET_CELLS, MAX_WORKBOOK_BYTES
 from ...notes import Notes
-from ..spreadsheet import unguarded
+from ..spreadsheet import WORD_SHEET, unguarded
 from ..text import (
     SEPARATORS,
     RawTable,
@@ -159,6 +159,8 @@ def _from_workbook(
         notes.say("Each sheet is read as one language")
         return _stacked({title: tables[title] for title in worded})
     titles = worded or [title for title in tables if roles[title]] or list(tables)
+    if WORD_SHEET in worded:  # of an export, whose other sheets cite words too
+        titles = [WORD_SHEET]
     if len(titles) > 1:
         raise SoundChangeError(
             f"{path.name} has several sheets that may hold the words: {', '.join(titles)}. Name "

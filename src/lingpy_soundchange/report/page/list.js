@@ -1,6 +1,6 @@
 // The searchable list of cognate sets, beside the one that is open.
 
-const LIST_KEYS = ["node", "q", "order", "sound", "pattern", "language"];
+const LIST_KEYS = ["node", "q", "order", "sound", "pattern", "language", "reflex"];
 const listPart = (view) => Object.fromEntries(LIST_KEYS.map((key) => [key, view[key]]));
 
 function listFilters(change) {
@@ -16,7 +16,7 @@ function listFilters(change) {
   const level = el("select", { id: "level", ariaLabel: "Node", hidden: !data.protoNodes.size },
     option("oldest form", ""),
     [...data.protoNodes.keys()].map((node) => option(data.nodes[node].name, data.nodes[node].id)));
-  level.onchange = () => change({ node: level.value, sound: "", pattern: "", language: "" });
+  level.onchange = () => change({ node: level.value, sound: "", pattern: "", language: "", reflex: "" });
   const tally = el("span.muted", { id: "tally", role: "status" });
   const cell = el("p");
   function show(view, count) {
@@ -25,7 +25,8 @@ function listFilters(change) {
     tally.textContent = counted(count, data.byConcept ? "concept" : "set");
     const leaf = data.byId.node.get(view.language);
     cell.replaceChildren(...(view.sound ? [
-      el("span", word(`*${view.sound}`), view.pattern && " in one pattern", leaf && ` in ${leaf.name}`),
+      el("span", word(`*${view.sound}`), view.pattern && " in one pattern",
+        leaf && [" > ", word(view.reflex), ` in ${leaf.name}`]),
       link({ sets: "", node: view.node }, "Show all"),
     ] : []));
   }

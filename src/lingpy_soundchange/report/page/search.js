@@ -44,12 +44,11 @@ function termRank(set, { text, languages, isWhole }) {
 }
 
 /** Whether a set belongs to a cell of the inventory or of the correspondences. */
-function cellFilter(node, { sound, pattern, language }) {
+function cellFilter(node, { sound, pattern, language, reflex }) {
   if (!node || !sound || !data.protoNodes.has(node.index)) return () => true;
-  const { rows, leaves } = soundsAt(node);
+  const { rows } = soundsAt(node);
   const row = rows.find((each) => each.symbol === sound && each.pattern === (pattern ?? ""));
   const leaf = data.byId.node.get(language);
-  const reflexes = (row?.cells[leaves.indexOf(leaf)] ?? "").split(", ").map((s) => s.split(" / ")[0]);
   const examples = pattern && new Set(row?.examples);
   const hasForm = (set) => protoAt(set, node.index);
   const candidates = new Set(complete(data.sets.filter(examples ? ({ index }) => examples.has(index) : hasForm)));
@@ -61,7 +60,7 @@ function cellFilter(node, { sound, pattern, language }) {
     return !leaf || set.forms.some((form, member) => {
       if (languageOf(form).node !== leaf.index || isLoan(form)) return false;
       const cells = set.rows[member].split(" ");
-      return Boolean(examples) || columns.some((at) => reflexes.includes(soundIn(cells[at])));
+      return Boolean(examples) || columns.some((at) => soundIn(cells[at]) === reflex);
     });
   };
 }

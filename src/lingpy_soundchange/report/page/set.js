@@ -20,6 +20,14 @@ function setFacts(set, head) {
   ].filter(Boolean));
 }
 
+/** In a large set, the words of the language that was asked for may be far down. */
+function wordsInView(set, view) {
+  const languages = languagesInView(view);
+  const forms = set.forms.filter((form) => languages.has(languageOf(form)));
+  return forms.length > 0 && el("p.facts", forms.map((form) => el("span", `${languageOf(form).name} `,
+    link({ ...view, form: data.forms.id[form] }, word(data.forms.spelling[form])))));
+}
+
 function setDetail(set, view) {
   const node = data.byId.node.get(view.node);
   const head = headOf(set, node) ?? set.protoforms[0];
@@ -28,6 +36,7 @@ function setDetail(set, view) {
   return el("div",
     el("h2", head && `${head.form} `, el("small", `‘${meanings}${set.concepts.length > 4 ? ", …" : ""}’`)),
     setFacts(set, head),
+    wordsInView(set, view),
     node && head && head.node !== node.index && el("p.muted", `This set has no form at ${node.name}.`),
     set.question && head?.node === set.question.node && !head.given
       && el("p.question", `Open question: ${set.question.reason}.`),

@@ -24,8 +24,13 @@ function correspondenceTable(node, { leaves, rows }, view) {
   const onPage = (columns) => columns.slice(first, first + MOST_COLUMNS);
   function line({ pattern, symbol, context, count, cells, home }, at) {
     const sets = { sets: "", node: node.id, sound: symbol, pattern };
-    const reflex = (text, column) => el(text === symbol ? "td.same" : "td", text
-      && el("a.word", { href: address({ ...sets, language: leaves[first + column].id }), tabIndex: -1 }, text));
+    const reflex = (own, column) => el("td", own.map(([sound, where], rank) => [
+      rank > 0 && ", ",
+      el(sound === symbol ? "a.word.same" : "a.word", {
+        href: address({ ...sets, language: leaves[first + column].id, reflex: sound }), tabIndex: -1,
+      }, sound),
+      where && el("small.muted", ` / ${where}`),
+    ]));
     const chosen = { sounds: node.id, sound: symbol, pattern, from: view.from };
     const decided = decisionAt("phoneme", home, pattern || symbol) || decisionAt("phoneme", home, symbol);
     const drawn = el(rows[at - 1]?.symbol === symbol ? "tr" : "tr.first",
