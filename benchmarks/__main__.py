@@ -17,7 +17,7 @@ TOPICS = (
         "cognates",
         "alignment",
     ),
-    *("flow", "loans", "interfaces", "symbols", "sheets", "files"),
+    *("flow", "loans", "interfaces", "symbols", "sheets", "files", "exports"),
 )
 
 
