@@ -33,10 +33,11 @@ def test_the_tables_show_the_known_inventory_correspondences_and_laws(family, tm
         ["stop", "*p", "*t", "*k"],
     ]
     header, *lines = tables["Reflexes of Root"]
-    assert header[-4:-2] == ["Lea Tonga", "Rarotongan"]
-    found = {(line[1], *line[-4:]) for line in lines}
+    assert header[-5:-3] == ["Lea Tonga", "Rarotongan"]
+    found = {(line[1], *line[-5:-1]) for line in lines}
     assert {("*k", "k", "ʔ", "k", "k"), ("*p", "p", "p", "f", "f")} <= found
-    assert next(line[2] for line in lines if line[-2] == "s").startswith("_ ")
+    assert next(line[2] for line in lines if line[-3] == "s").startswith("_ ")
+    assert all(line[1][1:] in line[-1] and "‘w" in line[-1] for line in lines)
     assert tables["From Root to East"][1][:2] == ["1", "p > f"]
     assert tables["From West to Rarotongan"][1][3] == "1"  # the exception
     assert tables[f"From East to {odd}"][1][1].startswith("t > s / _")
@@ -61,7 +62,7 @@ def test_a_subgroup_has_only_its_own_languages_and_laws(family, tmp_path, narrow
     assert "<r>" not in "".join(lines) + str(tables)
     assert "From West to Rarotongan" in tables and "From Root to East" not in tables
     reflexes = next(rows for title, rows in tables.items() if title.startswith("Reflexes"))
-    assert ["*k", "k", "ʔ"] in [[line[1], *line[-2:]] for line in reflexes]
+    assert ["*k", "k", "ʔ"] in [[line[1], *line[-3:-1]] for line in reflexes]
 
 
 def test_tex_has_no_command_from_the_data(family, tmp_path):
@@ -116,7 +117,7 @@ def test_a_released_result_has_its_laws_and_counted_correspondences(tmp_path):
     _, tables = exported(RELEASED, tmp_path)
     assert "k > tʃ" in {cell for rows in tables.values() for row in rows for cell in row}
     reflexes = next(rows for title, rows in tables.items() if title.startswith("Reflexes"))
-    assert {"k", "tʃ"} == set(next(line[3:] for line in reflexes if line[1] == "*k"))
+    assert {"k", "tʃ"} == set(next(line[3:-1] for line in reflexes if line[1] == "*k"))
 
 
 def test_no_manuscript_without_current_protoforms(cli, family, tmp_path):

@@ -71,3 +71,9 @@ def test_phylogenetic_programs_read_it(tmp_path, names):
     arguments = ["out.nex"] if program == "mb" else ["-s", "out.nex", "-m", "JC2", "-fast"]
     said = subprocess.check_output([program, *arguments], cwd=tmp_path, input="quit\n", text=True)
     assert "Error" not in said and ("read tree" in said or "BEST SCORE" in said)
+
+
+def test_a_loan_by_decision_is_left_out_too(family, tmp_path):
+    decisions = write(tmp_path / "decisions.csv", "Kind,Node_ID,Subject,Value\nloan,,A-w5,\n")
+    result = sc.reconstruct(family, decisions=decisions)
+    assert read(sc.export(result, tmp_path / "out.nex").path)[0]["A"].count("?") == 1

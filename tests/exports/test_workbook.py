@@ -35,6 +35,7 @@ def test_a_node_narrows_the_tables(family, tmp_path):
     found = sheets(sc.export(family, tmp_path / "out.xlsx", nodes="West").path)
     assert {row["Node_ID"] for row in found["protoforms"]} == {"West"}
     assert {row["Node_ID"] for row in found["soundlaws"]} == {"B"}
+    assert {row["DOCULECT"] for row in found["words"]} == {"A", "B", "Proto-West"}
     assert {row["Language"] for row in found["alignments"]} == {"Lea Tonga", "Rarotongan"}
 
 

@@ -26,9 +26,11 @@ _SPECIAL = {sign: f"\\{sign}" for sign in "#$%&_{}"} | {
 }
 # Latin letters, the IPA, their diacritics and common punctuation are in every font that we prefer.
 _COMMON = (
-    "\x20-\u024f\u0250-\u036f\u1d00-\u1dbf\u1e00-\u1eff\u2013-\u201e\u2026\u2070\u2074-\u207fβθχ"
+    "\x20-\u0148\u014a-\u0320\u0323-\u033f\u0346-\u036f\u1d00-\u1dbf\u1e00-\u1eff\u2013-\u201e"
+    "\u2026\u2070\u2074-\u207fβθχ"
 )
 _MARKS = "\u0300-\u036f"
+_JOINERS = "\u200c\u200d"  # part of the spelling in Persian and Indic scripts
 _PIECE = re.compile(f"((?:[^{_COMMON}][{_MARKS}]*)+)|[{re.escape(''.join(_SPECIAL))}]")
 _GENERAL_FONTS = ("Noto Serif", "DejaVu Serif", "DejaVu Sans", "Noto Sans", "Noto Sans Math")
 # Every name has a space, or TeX would try to build a missing font with Metafont.
@@ -65,9 +67,10 @@ def _spare_fonts(signs: set[str]) -> list[str]:
 def _piece(found: re.Match[str]) -> str:
     if not found[1]:
         return _SPECIAL[found[0]]
-    runs: list[str] = []  # one script each, as no font has them all
+    runs: list[str] = []  # one script each, or one ideograph, as no font has them all
     for sign in found[1]:
-        if runs and (unicodedata.category(sign)[0] == "M" or _script(sign) == _script(runs[-1][0])):
+        alike = runs and _script(sign) == _script(runs[-1][0]) and _script(sign) != "CJK"
+        if alike or (runs and (unicodedata.category(sign)[0] == "M" or sign in _JOINERS)):
             runs[-1] += sign
         elif unicodedata.category(sign) != "Cf":
             runs.append(sign)

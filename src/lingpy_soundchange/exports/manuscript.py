@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from .. import __version__
 from ..findings.correspondences import CorrespondenceRow, daughters
@@ -15,6 +16,7 @@ from .citations import Citations
 from .dictionary import Dictionary, joined
 
 _EXAMPLES = 2
+_BESIDE = 170  # points that the examples need beside the reflexes, or they get a table of their own
 _RARE = 3  # a sound with fewer occurrences is in parentheses
 
 
@@ -96,7 +98,11 @@ class Manuscript:
             Field("Main sources", list(map(self.citations.of_language, attested))),
         )
         names = Field("Language", [each.name or each.id for each in languages], widest=170)
-        yield from grids("The languages", [names], [each for each in fields if any(each.cells)])
+        if len(filled := [each for each in fields if any(each.cells)]) > 1:
+            yield from grids("The languages", [names], filled)
+        else:
+            counts = ", ".join(map(" ".join, zip(names.cells, filled[0].cells)))
+            yield _text(f"Numbers of words: {counts}.")
 
     def _inventory(self, top: int) -> Iterator[Block]:
         sounds = {each.symbol: each.tokens for each in self.findings.inventories[top]}
@@ -156,12 +162,15 @@ class Manuscript:
             )
             for leaf in daughters(rows)
         ]
-        yield from grids(f"Reflexes of {name}", keys, fields)
+        examples = Field("Examples", [self._examples(top, row) for row in rows], widest=_BESIDE)
+        together = list(grids(f"Reflexes of {name}", keys, [*fields, examples]))
+        yield from together if len(together) == 1 else grids(f"Reflexes of {name}", keys, fields)
         if notes:
             listed = "; ".join(f"({number})\u00a0{context}" for context, number in notes.items())
             yield _text(f"Contexts: {listed}.")
-        examples = Field("Examples", [self._examples(top, row) for row in rows], widest=280)
-        yield from grids(f"Examples of the correspondences of {name}", keys, [examples])
+        if len(together) > 1:
+            apart = replace(examples, widest=280)
+            yield from grids(f"Examples of the correspondences of {name}", keys, [apart])
 
     def _examples(self, top: int, row: CorrespondenceRow) -> str:
         forms = {index: self._form_at(index, top) for index in row.examples}

@@ -27,10 +27,13 @@ class CharacterMatrix:
 
 
 def character_matrix(
-    wordlist: Wordlist, sets: CognateSets, languages: Collection[int] | None = None
+    wordlist: Wordlist,
+    sets: CognateSets,
+    loans: np.ndarray,
+    languages: Collection[int] | None = None,
 ) -> CharacterMatrix:
-    """Without marked loans and reconstructions. A meaning with no judged word is missing data."""
-    keep = (wordlist.attested & ~wordlist.loan)[sets.form]
+    """Without `loans` and reconstructions. A meaning with no judged word is missing data."""
+    keep = (wordlist.attested & ~loans)[sets.form]
     if languages is not None:
         keep &= np.isin(wordlist.language[sets.form], list(languages))
     forms = sets.form[keep]

@@ -78,7 +78,7 @@ def chart_order(symbol: str) -> tuple[object, ...]:
 
 def charts(symbols: Sequence[str]) -> Iterator[Chart]:
     """Only the rows and columns that have a sound."""
-    others = "Other sounds", "", [*_LISTS.values(), "unclassified"], [""]
+    others = "Other sounds", "", [*_LISTS.values(), "unclassified"], ["symbols"]
     for chart, (title, _, row_names, column_names) in enumerate([*_CHARTS, others]):
         cells: dict[tuple[int, int], list[str]] = {}
         for symbol in sorted(symbols, key=chart_order):

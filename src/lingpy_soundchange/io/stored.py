@@ -60,8 +60,10 @@ class Etymologies:
     @cached_property
     def decided_loans(self) -> set[int]:
         """The forms that a reconstruction could have used, which only a decision leaves out."""
-        sets, wordlist = self.sets, self.source.wordlist
-        usable = (np.array(self.leaves) >= 0) & (sets.stop > sets.start)
+        sets, wordlist, leaves = self.sets, self.source.wordlist, np.array(self.leaves, int)
+        if self.tree is None or not follows_decisions(self.source):
+            return set()
+        usable = (leaves >= 0) & self.tree.is_leaf[leaves] & (sets.stop > sets.start)
         usable &= (wordlist.attested & ~wordlist.loan)[sets.form]
         return set(sets.form[usable & self.left_out].tolist())
 
@@ -132,3 +134,7 @@ def stored_runs(source: Source) -> list[tuple[str, str, dict[str, object]]]:
                 options = {}
             runs.append((title.partition(" ")[2], str(entry.get("dc:hasVersion", "")), options))
     return runs
+
+
+def follows_decisions(source: Source) -> bool:
+    return any(options.get("decisions") for _, _, options in stored_runs(source))

@@ -17,7 +17,7 @@ from ..findings.result import Findings
 from ..io import glottolog
 from ..io.basis import digest
 from ..io.decisions import Decision
-from ..io.stored import Etymologies, number, our_rows, positions, stored_runs
+from ..io.stored import Etymologies, follows_decisions, number, our_rows, positions
 from . import figures
 from .colours import colour_of
 from .figures import Figure
@@ -224,5 +224,5 @@ class Content:
             ],
             "storageKey": f"soundchange-{digest(compact_json(identity).encode())}",
             "decisions": self.decisions and [each[1:5] for each in self.decisions],
-            "hadDecisions": any(options.get("decisions") for _, _, options in stored_runs(source)),
+            "hadDecisions": follows_decisions(source),
         }

@@ -21,7 +21,7 @@ from ..io.newick_text import to_newick
 from ..io.output.side_files import check_side_file, write_side_files
 from ..io.reading import ReadingOptions
 from ..io.source import Source
-from ..io.stored import Etymologies, StoredForm
+from ..io.stored import Etymologies, StoredForm, follows_decisions
 from ..io.text import RawTable
 from .ancestors import find_inner_node
 from .etymologies import etymologies, opened, tree_in
@@ -100,6 +100,10 @@ def _inner_nodes(tree: Tree | None, nodes: list[str]) -> set[int]:
     return {find_inner_node(tree, node) for node in nodes} if tree else set()
 
 
+def _languages_below(tree: Tree, tops: set[int]) -> set[int]:
+    return {at for top in tops for at in tree.language[top : tree.end[top]].tolist()} - {-1}
+
+
 def _as_table(source: Source, nodes: list[str], suffix: str) -> _Made:
     found, table = _tabulate(source, nodes)
     written = spreadsheet.tsv_bytes if suffix == ".tsv" else spreadsheet.csv_bytes
@@ -109,6 +113,11 @@ def _as_table(source: Source, nodes: list[str], suffix: str) -> _Made:
 def _as_workbook(source: Source, nodes: list[str], suffix: str) -> _Made:
     found, table = _tabulate(source, nodes)
     findings, tops = Findings(found), _inner_nodes(found.tree, nodes)
+    if found.tree and tops:
+        kept = (source.wordlist.languages[at] for at in _languages_below(found.tree, tops))
+        names = {text for each in kept for text in (each.id, each.name)}
+        rows = enumerate(zip(table.optional("DOCULECT"), table.optional(NODE)))
+        table = table.take([at for at, (doculect, node) in rows if node or doculect in names])
     numbers = {at for at, title in enumerate(table.header) if title == "CONFIDENCE"}
     words = spreadsheet.Worksheet(spreadsheet.WORD_SHEET, table.header, table.rows, numbers)
     sheets = [words, *result_sheets(findings, tops)]
@@ -139,10 +148,12 @@ def _as_matrix(source: Source, nodes: list[str], suffix: str) -> _Made:
     if nodes and tree is None:
         raise SoundChangeError(f"{source.name} has no tree. Choose languages with --only.")
     if nodes and tree:
-        tops = _inner_nodes(tree, nodes)
-        languages = {at for top in tops for at in tree.language[top : tree.end[top]].tolist()}
-    matrix = nexus.character_matrix(wordlist, sets, languages)
-    if len(loans := np.unique(sets.form[wordlist.loan[sets.form]])):
+        languages = _languages_below(tree, _inner_nodes(tree, nodes))
+    is_loan = wordlist.loan.copy()
+    if follows_decisions(source):
+        is_loan[list(etymologies(source, sets).decided_loans)] = True
+    matrix = nexus.character_matrix(wordlist, sets, is_loan, languages)
+    if len(loans := np.unique(sets.form[is_loan[sets.form]])):
         text = "Loans left out, as they are no evidence of descent"
         source.notes.count(text, wordlist.form_ids[loans[0]], len(loans))
     for at, label in zip(matrix.languages, nexus.taxon_labels(wordlist, matrix)):

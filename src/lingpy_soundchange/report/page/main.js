@@ -67,6 +67,7 @@ function route() {
     showView();
     if (visit !== left) scrollBack(places.get(visit) ?? resumed?.place);
     keepFocus(focused);
+    if (matchMedia("print").matches) preparePrint();
   });
 }
 

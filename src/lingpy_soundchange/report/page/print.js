@@ -1,7 +1,7 @@
 // On paper nothing scrolls: every row is shown, and a wide table is cut into blocks of columns.
 
-const PAPER_WIDTH = 640; // pixels within the margins of A4 or letter
-const WIDEST_ON_PAPER = 170; // a wider column wraps
+const PAPER_WIDTH = 860; // pixels within the margins of A4 or letter, at the zoom of report.css
+const WIDEST_ON_PAPER = 230; // a wider column wraps
 
 /** A table that scrolls sideways, with `keys` columns that each printed block repeats. */
 function wide(table, keys) {

@@ -1,6 +1,6 @@
 // The tree, the laws of a branch, and the examples and exceptions of a law.
 
-const LAW_ROOM = 220; // pixels of the pane that the names leave to the laws
+const LAW_ROOM = 140; // pixels of the pane that the names leave to the laws
 
 function nodeNamed(text) {
   const query = folded(text);
