@@ -11,6 +11,6 @@ def odd():
 
 @pytest.fixture(scope="session")
 def family(tmp_path_factory):
-    """With odd text as a name and as a form, and a name that XlsxWriter takes for markup."""
+    """With odd text as a name and as a form, and a name that looks like the markup of a cell."""
     names = NAMES | {"C": ODD, "D": "<r><t>x</t></r>"}
     return reconstructed(tmp_path_factory.mktemp("exports"), names=names, spelling=ODD)

@@ -1,9 +1,10 @@
 import openpyxl
 from helpers import rows
 from known_family import IRREGULAR
+from python_calamine import CalamineWorkbook
 
 import lingpy_soundchange as sc
-from lingpy_soundchange.io import spreadsheet
+from lingpy_soundchange.exports import workbook
 
 
 def sheets(path):
@@ -46,7 +47,15 @@ def test_the_words_are_read_back(family, tmp_path):
 
 
 def test_a_long_table_goes_on_in_a_further_sheet(tmp_path, monkeypatch):
-    monkeypatch.setattr(spreadsheet, "_MOST_ROWS", 2)
-    sheet = spreadsheet.Worksheet("a/b", ["ID"], [["1"], ["=2"], ["3"]])
-    (path := tmp_path / "out.xlsx").write_bytes(spreadsheet.workbook_bytes([sheet]))
+    monkeypatch.setattr(workbook, "_MOST_ROWS", 2)
+    sheet = workbook.Worksheet("a/b", ["ID"], [["1"], ["=2"], ["3"]])
+    (path := tmp_path / "out.xlsx").write_bytes(workbook.workbook_bytes([sheet]))
     assert sheets(path) == {"a b": [{"ID": "1"}, {"ID": "=2"}], "a b 2": [{"ID": "3"}]}
+
+
+def test_any_text_is_read_back_as_it_was(tmp_path):
+    texts = ["=A1", "-", "1-2", "007", " a\nb ", "_x0041_", "a\x01", "<&>", "nan"]
+    sheet = workbook.Worksheet("t", [str(n) for n in range(30)], [[each] * 30 for each in texts])
+    (path := tmp_path / "out.xlsx").write_bytes(workbook.workbook_bytes([sheet]))
+    read = CalamineWorkbook.from_path(path).get_sheet_by_name("t").iter_rows()
+    assert list(read) == [sheet.header, *sheet.rows]

@@ -74,7 +74,9 @@ def test_romance_loses_final_vowels_and_tibetic_gains_tones(data):
     tree, final = romance.placed.tree, [law for law in romance.laws if law.context.endswith("#")]
     italian = tree.ids.index("standarditalian")
     above = {tree.ids[node] for node in range(italian + 1) if tree.end[node] > italian}
-    assert sum(len(law.examples) for law in final if law.source in "eou" and law.target == "∅") > 100
+    assert (
+        sum(len(law.examples) for law in final if law.source in "eou" and law.target == "∅") > 100
+    )
     assert not [law for law in final if law.node in above and law.source == "∅"]
     folder = data / "reconstruction" / "tibetic"
     tibetic = sc.reconstruct(folder, tree=folder / "tree.nwk")

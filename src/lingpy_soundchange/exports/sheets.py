@@ -6,10 +6,10 @@ from typing import Any
 from ..findings.correspondences import daughters
 from ..findings.result import Findings
 from ..io.cldf import made_by
-from ..io.spreadsheet import Worksheet
 from ..io.stored import our_rows
 from ..io.tables import OUR_PREFIX
 from ..io.text import RawTable
+from .workbook import Worksheet
 
 _NUMBERS = ("integer", "decimal", "float")
 _OF_ONE_NODE = ("protoforms.csv", "phonemes.csv", "patterns.csv", "questions.csv")

@@ -28,6 +28,7 @@ from .blocks import (
     TreeLine,
     printable,
 )
+from .office import packaged
 
 _FONT, _BRANCH_FONT = "Charis SIL", "Courier New"
 _TWIPS = 20  # to the point
@@ -59,7 +60,8 @@ def word_bytes(blocks: Iterable[Block]) -> bytes:
         for element in list(parse_xml(f"<w:body {nsdecls('w')}>{_block(block, numbers)}</w:body>")):
             page._sectPr.addprevious(element)
     document.save(saved := io.BytesIO())
-    return _without_dates(saved)
+    with zipfile.ZipFile(saved) as archive:
+        return packaged({name: archive.read(name) for name in archive.namelist()})
 
 
 def _define_styles(styles: Any) -> None:
@@ -73,14 +75,6 @@ def _define_styles(styles: Any) -> None:
         layout.left_indent, layout.first_line_indent = Pt(indent), Pt(-hanging)
         layout.line_spacing = Pt(round(size * (1.15 if name == "Tree" else 1.35)))
     styles["Caption"].paragraph_format.keep_with_next = True
-
-
-def _without_dates(package: io.BytesIO) -> bytes:
-    """So that the same result gives the same file."""
-    with zipfile.ZipFile(package) as old, zipfile.ZipFile(undated := io.BytesIO(), "w") as new:
-        for name in old.namelist():
-            new.writestr(zipfile.ZipInfo(name), old.read(name), zipfile.ZIP_DEFLATED)
-    return undated.getvalue()
 
 
 def _run(text: str, properties: str = "") -> str:

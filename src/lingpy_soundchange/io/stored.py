@@ -1,6 +1,7 @@
 """The tables of earlier runs, read back from a dataset."""
 
 import json
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,7 +13,6 @@ from ..data import CognateSets, Tree
 from ..trees.assembly import pruned
 from .cldf import GENERATED_BY, OUR_MARK
 from .source import Source
-from .spreadsheet import finite
 from .trees import from_earlier_run
 
 
@@ -76,6 +76,13 @@ def our_rows(source: Source, url: str, *columns: str) -> Iterator[tuple[str, ...
 
 def positions(ids: Iterable[str]) -> dict[str, int]:
     return {key: at for at, key in enumerate(ids)}
+
+
+def finite(cell: str) -> float | None:
+    try:
+        return value if math.isfinite(value := float(cell)) else None
+    except ValueError:
+        return None
 
 
 def number(cell: str) -> float:

@@ -14,6 +14,7 @@ from ..exports import nexus
 from ..exports.latex import latex_bytes
 from ..exports.manuscript import Manuscript
 from ..exports.sheets import result_sheets
+from ..exports.workbook import Worksheet, workbook_bytes
 from ..findings.result import Findings
 from ..io import spreadsheet
 from ..io.edictor import NODE, edictor_table
@@ -119,10 +120,10 @@ def _as_workbook(source: Source, nodes: list[str], suffix: str) -> _Made:
         rows = enumerate(zip(table.optional("DOCULECT"), table.optional(NODE)))
         table = table.take([at for at, (doculect, node) in rows if node or doculect in names])
     numbers = {at for at, title in enumerate(table.header) if title == "CONFIDENCE"}
-    words = spreadsheet.Worksheet(spreadsheet.WORD_SHEET, table.header, table.rows, numbers)
+    words = Worksheet(spreadsheet.WORD_SHEET, table.header, table.rows, numbers)
     sheets = [words, *result_sheets(findings, tops)]
     lines = [*_describe(table), f"Sheets: {', '.join(sheet.title for sheet in sheets)}."]
-    return _Made(spreadsheet.workbook_bytes(sheets), lines, table)
+    return _Made(workbook_bytes(sheets), lines, table)
 
 
 def _as_manuscript(source: Source, nodes: list[str], suffix: str) -> _Made:
