@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 
+WORD_SHEET = "words"  # the sheet of an exported workbook that is read back
 # Apostrophes that were there already get one more, so that reading gives back the same text.
 _GUARDED = re.compile(r"'+[-=+@]")
 _FORMULA = re.compile(r"(?!-\d+(\.\d+)?$)'*[-=+@]")
