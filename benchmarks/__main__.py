@@ -16,6 +16,7 @@ TOPICS = (
         "change",
         "cognates",
         "alignment",
+        "trees",
     ),
     *("flow", "loans", "interfaces", "symbols", "sheets", "files"),
 )

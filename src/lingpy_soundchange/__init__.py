@@ -12,6 +12,7 @@ _PUBLIC = {
     "align": "workflow.align",
     "correspondences": "workflow.correspondences",
     "detect_cognates": "workflow.cognates",
+    "infer_tree": "workflow.tree",
     "reconstruct": "workflow.reconstruct",
     "predict": "workflow.predict",
     "load_model": "change.storage",

@@ -14,7 +14,7 @@ from lingpy_soundchange.data import Tree
 from lingpy_soundchange.data.tree import Clade
 from lingpy_soundchange.io.newick_text import parse_trees, to_newick
 from lingpy_soundchange.io.source import open_source
-from lingpy_soundchange.trees.joining import infer_tree
+from lingpy_soundchange.trees.joining import hung_from, join, root_places
 from lingpy_soundchange.workflow.placement import tree_of
 
 # Per concept, the cognate class of A to F: ((A, B), (C, D)) and an unrelated (E, F).
@@ -191,6 +191,12 @@ def test_fuzzed_trees_give_a_tree_or_a_message(start, text):
         assert len(Tree.from_clades(parse_trees(start + text, "fuzz")))
 
 
+def joined(leaves, distance):
+    edges = join(distance)
+    nodes = [*leaves, *(Clade() for _ in leaves[2:])]
+    return hung_from(edges, nodes, *min(root_places(edges).values())[1:4])
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_clocklike_distances_give_back_their_rooted_tree(seed):
     tree = simulate_words(languages=9, concepts=2, seed=seed).tree
@@ -198,7 +204,7 @@ def test_clocklike_distances_give_back_their_rooted_tree(seed):
     distance = np.array(
         [[size[tree.common_ancestor([a, b])] - 1.0 for a in leaves] for b in leaves]
     )
-    found = infer_tree([Clade(tree.ids[leaf]) for leaf in leaves], distance)
+    found = joined([Clade(tree.ids[leaf]) for leaf in leaves], distance)
     assert groups(Tree.from_clades([found])) >= groups(tree)
 
 
@@ -251,5 +257,5 @@ def test_glottologs_trees_come_out_with_no_options(data):
 def test_joining_many_pairs_at_once_still_finds_a_clocklike_tree():
     leaves = np.arange(512)
     distance = np.frexp(leaves[:, None] ^ leaves)[1] + 0.0
-    tree = Tree.from_clades([infer_tree([Clade(str(leaf)) for leaf in leaves], distance)])
+    tree = Tree.from_clades([joined([Clade(str(leaf)) for leaf in leaves], distance)])
     assert set(tree.depth[tree.is_leaf].tolist()) == {9}

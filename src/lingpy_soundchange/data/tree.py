@@ -19,6 +19,8 @@ class Clade:
     length: float = float("nan")
     name: str = ""
     is_rooted: bool = True  # false for the top of a tree whose root is yet to be found
+    support: float = float("nan")  # these two as in `Tree`
+    rival_root: float = float("nan")
 
     @property
     def title(self) -> str:
@@ -43,6 +45,9 @@ class Tree:
     parent: np.ndarray  # -1 for a root
     language: np.ndarray  # index into the wordlist's languages; -1 for an unattested node
     length: np.ndarray  # of the branch above the node; NaN where unknown
+    # Only inferred trees have these, and not at every node; NaN stands for none.
+    support: np.ndarray  # for the branch above the node; at a root, for that rooting
+    rival_root: np.ndarray  # the chance that the root lies on the branch above the node instead
 
     @classmethod
     def from_clades(cls, roots: Sequence[Clade]) -> "Tree":
@@ -76,6 +81,8 @@ class Tree:
             parent,
             np.array([node.language for node in nodes], np.int32),
             np.array([node.length for node in nodes], np.float64),
+            np.array([node.support for node in nodes], np.float64),
+            np.array([node.rival_root for node in nodes], np.float64),
         )
 
     def __len__(self) -> int:

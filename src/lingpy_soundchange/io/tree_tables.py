@@ -13,6 +13,16 @@ _NODES = (
     Column("Parent_ID", "Empty for the root of a family", references="nodes.csv"),
     Column("Language_ID", "The language that attests the node", "languageReference"),
     Column("Branch_Length", "Of the branch above the node, where known", datatype="decimal"),
+    Column(
+        "Support",
+        "From 0 to 1, for the branch above the node; at a root, for that rooting",
+        datatype="decimal",
+    ),
+    Column(
+        "Rival_Root",
+        "The chance that the root lies on the branch above the node instead",
+        datatype="decimal",
+    ),
 )
 _TREES = (
     Column("ID", term="id"),
@@ -28,6 +38,10 @@ _MEDIA = (
 )
 
 
+def _decimal(number: float) -> str:
+    return f"{number:.6f}".rstrip("0").rstrip(".") if 0 <= number < float("inf") else ""
+
+
 def tree_tables(
     tree: Tree, wordlist: Wordlist, origin: str, basis: Sequence[str] = ()
 ) -> list[Table]:
@@ -37,10 +51,10 @@ def tree_tables(
             tree.names[node],
             tree.ids[parent] if parent >= 0 else "",
             wordlist.languages[language].id if language >= 0 else "",
-            f"{length:.6f}".rstrip("0").rstrip(".") if 0 <= length < float("inf") else "",
+            *map(_decimal, numbers),
         )
-        for node, (parent, language, length) in enumerate(
-            zip(tree.parent, tree.language, tree.length)
+        for node, (parent, language, *numbers) in enumerate(
+            zip(tree.parent, tree.language, tree.length, tree.support, tree.rival_root)
         )
     ]
     nodes = Table(

@@ -79,10 +79,14 @@ def from_earlier_run(files: CldfFiles) -> tuple[list[Clade], str]:
         return [], ""
     top = Clade()
     clades: dict[str, Clade] = {}
-    columns = map(table.optional, ("ID", "Name", "Parent_ID", "Branch_Length"))
-    for node_id, name, parent, length in zip(*columns):
+    columns = map(
+        table.optional, ("ID", "Name", "Parent_ID", "Branch_Length", "Support", "Rival_Root")
+    )
+    for node_id, name, parent, *numbers in zip(*columns):
         clade = Clade(node_id, name=name)
-        clade.length = float(length) if re.fullmatch(r"\d+(\.\d+)?", length) else clade.length
+        clade.length, clade.support, clade.rival_root = (
+            float(cell if re.fullmatch(r"\d+(\.\d+)?", cell) else "nan") for cell in numbers
+        )
         if parent and parent not in clades:
             raise SoundChangeError(f"In nodes.csv, {node_id} precedes its parent. Use --tree.")
         clades.get(parent, top).children.append(clade)

@@ -12,7 +12,7 @@ from ..data.tree import Clade
 from ..notes import Notes
 from .distances import Kinship, kinship
 from .families import group_families
-from .joining import infer_tree, rerooted
+from .joining import rerooted
 
 # With Glottolog's pseudo-families.
 _NOT_A_FAMILY = re.compile(
@@ -88,6 +88,7 @@ class Assembly:
         ]
 
     def complete(self, given: Sequence[Clade]) -> list[Clade]:
+        """The given trees with the languages that they lack, then a star for each other family."""
         roots = list(given)
         root_of = {each: n for n, root in enumerate(roots) for each in languages_below(root)}
         if len(root_of) == len(self.languages):
@@ -105,7 +106,7 @@ class Assembly:
                 text = "Languages missing from the tree, placed by their cognates"
                 self.notes.count(text, self.wordlist.languages[missing[0]].id, len(missing))
             if not placed:
-                roots.append(self._infer(group))
+                roots.append(self._star(group))
                 continue
             distance = self.kinship.distance
             for language in sorted(missing, key=lambda each: distance[each, placed].min()):
@@ -115,9 +116,9 @@ class Assembly:
                 placed.append(language)
         return roots
 
-    def _infer(self, group: list[int]) -> Clade:
-        distance = self.kinship.distance[np.ix_(group, group)]
-        return infer_tree(list(map(self.leaf, group)), distance)
+    def _star(self, group: list[int]) -> Clade:
+        leaves = sorted(map(self.leaf, group), key=lambda leaf: leaf.label)
+        return Clade(children=leaves) if len(leaves) > 1 else leaves[0]
 
     def _attach(self, root: Clade, language: int, nearest: int) -> Clade:
         """Climb from the nearest language while the newcomer is no closer than a node's own."""

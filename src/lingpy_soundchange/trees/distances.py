@@ -58,8 +58,6 @@ def kinship(wordlist: Wordlist, sets: CognateSets) -> Kinship:
     comparable = ((present @ grouping) @ (judged @ (meanings @ grouping)).sign().T).toarray()
     comparable = np.minimum(comparable, comparable.T)  # synonyms do not count against a pair
     shared = (present @ present.T).toarray()
-    enough = comparable >= min(_FEWEST_COMPARED, max(comparable.max(initial=1) / 2, 1))
-    sharing = np.where(enough, shared / np.maximum(comparable, 1), np.nan)
 
     words = sets.words(wordlist)
     owner, kinds = words.row_of_value, len(wordlist.inventory)
@@ -68,8 +66,16 @@ def kinship(wordlist: Wordlist, sets: CognateSets) -> Kinship:
     set_of_cell = incidence(cell, member_set[owner], sounds.shape[1], len(sets))
     counts = sounds @ set_of_cell
     possible = (counts @ counts.sign().T).toarray()
-    possible, same = possible + possible.T, 2 * (sounds @ sounds.T).toarray()
+    return from_counts(shared, comparable, (sounds @ sounds.T).toarray(), possible)
 
+
+def from_counts(
+    shared: np.ndarray, comparable: np.ndarray, same: np.ndarray, possible: np.ndarray
+) -> Kinship:
+    """Per pair: cognates, words compared, sounds in common, and the first's sounds in cognates."""
+    enough = comparable >= min(_FEWEST_COMPARED, max(comparable.max(initial=1) / 2, 1))
+    sharing = np.where(enough, shared / np.maximum(comparable, 1e-9), np.nan)
+    possible, same = possible + possible.T, 2 * same
     lexical = -np.log(0.02 + 0.98 * np.minimum(sharing, 1))
     expected = _expected_likeness(lexical, same, possible)
     distance = lexical - _SOUND_WEIGHT * np.log((same + 10 * expected) / (possible + 10))

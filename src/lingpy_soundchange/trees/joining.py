@@ -1,6 +1,7 @@
 """Neighbour joining (Saitou & Nei 1987), rooted by minimum variance (Mai et al. 2017)."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,14 +11,12 @@ Edges = dict[int, dict[int, float]]
 _NODES_PER_JOIN = 100  # in one round. A single join per round would take cubic time.
 
 
-def infer_tree(leaves: Sequence[Clade], distance: np.ndarray) -> Clade:
-    """A rooted tree over `leaves`, whose distances come in the same order."""
-    if len(leaves) == 1:
-        return leaves[0]
-    edges = _join(distance)
-    return _hung_from(
-        edges, [*leaves, *(Clade() for _ in range(len(leaves) - 2))], *_best_root(edges)
-    )
+class RootPlace(NamedTuple):
+    variance: float  # of the leaves' depths
+    upper: int
+    lower: int
+    offset: float  # from the lower end
+    across: float  # the mean distance between leaves on either side
 
 
 def rerooted(top: Clade, distance: np.ndarray) -> Clade:
@@ -38,8 +37,8 @@ def rerooted(top: Clade, distance: np.ndarray) -> Clade:
         del edges[one][index[top]], edges[other][index[top]]
         edges[one][other] = edges[other][one] = first + second
     if measured:
-        return _hung_from(edges, nodes, *_best_root(edges))
-    order, parent = _oriented(edges)
+        return hung_from(edges, nodes, *min(root_places(edges).values())[1:4])
+    order, parent = oriented(edges)
     below = {node: [nodes[node].language] * (not nodes[node].children) for node in order}
     for at in reversed(order[1:]):
         below[parent[at]] += below[at]
@@ -51,12 +50,10 @@ def rerooted(top: Clade, distance: np.ndarray) -> Clade:
         return round(across / (len(own) * (len(below[0]) - len(own))), 9)
 
     lower = max(order[1:], key=depth)
-    return _hung_from(edges, nodes, parent[lower], lower, np.nan)
+    return hung_from(edges, nodes, parent[lower], lower, np.nan)
 
 
-def _hung_from(
-    edges: Edges, nodes: Sequence[Clade], upper: int, lower: int, offset: float
-) -> Clade:
+def hung_from(edges: Edges, nodes: Sequence[Clade], upper: int, lower: int, offset: float) -> Clade:
     root = Clade()
     stack = [(root, upper, lower, edges[upper][lower] - offset), (root, lower, upper, offset)]
     while stack:
@@ -68,9 +65,11 @@ def _hung_from(
     return root
 
 
-def _join(distance: np.ndarray) -> Edges:
+def join(distance: np.ndarray, guide: np.ndarray | None = None) -> Edges:
+    """The leaves are the first nodes. A `guide` picks the pairs, and `distance` measures them."""
     size = len(distance)
-    matrix, nodes = distance.copy(), list(range(size))
+    matrix = np.array([distance] if guide is None else [guide, distance], np.float64)
+    nodes = list(range(size))
     edges: Edges = {node: {} for node in range(2 * size - 2)}
 
     def connect(a: int, b: int, length: float) -> None:
@@ -78,30 +77,35 @@ def _join(distance: np.ndarray) -> Edges:
 
     count = size
     while count > 2:
-        means = matrix[:count, :count].sum(axis=1) / (count - 2)
-        criterion = matrix[:count, :count] - means
+        means = matrix[:, :count, :count].sum(axis=2) / (count - 2)
+        criterion = matrix[0, :count, :count] - means[0]
         np.fill_diagonal(criterion, np.inf)
         partners = criterion.argmin(axis=1)
-        ranked = np.argsort(criterion[np.arange(count), partners] - means, kind="stable")
-        pairs = [(nodes[at], nodes[partners[at]], means[at] - means[partners[at]]) for at in ranked]
-        place, goal = dict(zip(nodes, range(count))), count - max(count // _NODES_PER_JOIN, 1)
+        ranked = np.argsort(criterion[np.arange(count), partners] - means[0], kind="stable")
+        joins, own = max(count // _NODES_PER_JOIN, 1), means[-1]
+        pairs = [
+            (nodes[at], nodes[partners[at]], own[at] - own[partners[at]])
+            for at in (ranked if joins > 1 else ranked[:1])
+        ]
+        place, goal = dict(zip(nodes, range(count))), count - joins
         for one, other, excess in pairs:
             if one in place and other in place and count > goal:
-                active, new = matrix[:count, :count], 2 * size - count
+                new = 2 * size - count
                 i, j = sorted((place.pop(one), place.pop(other)))
-                connect(new, one, (active[i, j] + excess) / 2)
-                connect(new, other, (active[i, j] - excess) / 2)
-                active[i] = active[:, i] = (active[i] + active[j] - active[i, j]) / 2
-                active[j] = active[:, j] = active[-1].copy()
-                active[i, i] = active[j, j] = 0
+                connect(new, one, (matrix[-1, i, j] + excess) / 2)
+                connect(new, other, (matrix[-1, i, j] - excess) / 2)
+                for active in matrix[:, :count, :count]:
+                    active[i] = active[:, i] = (active[i] + active[j] - active[i, j]) / 2
+                    active[j] = active[:, j] = active[-1].copy()
+                    active[i, i] = active[j, j] = 0
                 count -= 1
                 nodes[i], nodes[j] = new, nodes[count]
                 place |= {nodes[j]: j} if nodes[j] in place else {}
-    connect(nodes[0], nodes[1], matrix[0, 1])
+    connect(nodes[0], nodes[1], matrix[-1, 0, 1])
     return edges
 
 
-def _oriented(edges: Edges) -> tuple[list[int], dict[int, int]]:
+def oriented(edges: Edges) -> tuple[list[int], dict[int, int]]:
     """The nodes from the first leaf on, each after its parent, and those parents."""
     order, parent = [0], {0: -1}
     for node in order:
@@ -111,9 +115,9 @@ def _oriented(edges: Edges) -> tuple[list[int], dict[int, int]]:
     return order, parent
 
 
-def _best_root(edges: Edges) -> tuple[int, int, float]:
-    """The edge, and the distance from its lower end, where leaf depths vary least."""
-    order, parent = _oriented(edges)
+def root_places(edges: Edges) -> dict[int, RootPlace]:
+    """By the lower end of each branch: the place on it where leaf depths vary least."""
+    order, parent = oriented(edges)
 
     def moved(sums: np.ndarray, length: float) -> np.ndarray:
         count, total, squares = sums
@@ -125,14 +129,14 @@ def _best_root(edges: Edges) -> tuple[int, int, float]:
     under = {node: np.array([float(len(edges[node]) == 1), 0, 0]) for node in order}
     for node in reversed(order[1:]):
         under[parent[node]] += moved(under[node], edges[node][parent[node]])
-    overall, size, candidates = {0: under[0]}, under[0][0], []
+    overall, size, places = {0: under[0]}, under[0][0], {}
     for node in order[1:]:
         length, inside = edges[node][parent[node]], under[node]
         outside = moved(overall[parent[node]] - moved(inside, length), length)
         overall[node] = inside + outside
-        offset = float(np.clip((outside[1] / outside[0] - inside[1] / inside[0]) / 2, 0, length))
+        near, far = inside[1] / inside[0], outside[1] / outside[0]
+        offset = float(np.clip((far - near) / 2, 0, length))
         _, total, squares = moved(inside, offset) + moved(outside, -offset)
-        candidates.append(
-            (round(squares / size - (total / size) ** 2, 10), parent[node], node, offset)
-        )
-    return min(candidates)[1:]
+        variance = round(squares / size - (total / size) ** 2, 10)
+        places[node] = RootPlace(variance, parent[node], node, offset, near + far)
+    return places

@@ -19,6 +19,7 @@ from ..io.tree_tables import tree_tables
 from ..notes import Notes
 from ..trees.assembly import Assembly, pruned
 from ..trees.naming import proto_name, with_names
+from .inference import Gathered, resolved
 from .inputs import PathArgument, others_rest_on
 
 _INFERRED = "inferred from the cognates"
@@ -33,6 +34,7 @@ class PlacedTree:
     source: Source
     tree: Tree
     origin: str
+    gathered: Gathered | None = None  # where words were aligned to root the tree
 
     def tables(self) -> list[Table]:
         basis = () if _is_the_users(self.origin) else (WORDS, SETS)
@@ -66,6 +68,7 @@ def tree_of(
     without: Collection[int] = (),
     keep: Collection[str] = (),
     command: str = "",
+    seed: int = 1,
 ) -> PlacedTree:
     """A tree per family, with a leaf for each attested language that has forms.
 
@@ -90,7 +93,8 @@ def tree_of(
             origin = (_OWN_GLOTTOLOG if own else _SHIPPED) if roots else _INFERRED
             if not roots and (own or any(codes)):
                 source.notes.say("Glottolog classifies none of the languages")
-    return PlacedTree(source, _named(assembly, assembly.complete(roots), known), origin)
+    roots, gathered = resolved(source, assembly, roots, seed)
+    return PlacedTree(source, _named(assembly, roots, known), origin, gathered)
 
 
 def _daughters(source: Source, without: Collection[int]) -> list[int]:

@@ -80,19 +80,28 @@ def open_case(
         judgements.sets,
         {*nodes, *known.values(), *(each.node for each in decided if each.node)},
     )
-    placed = tree_of(source, sets, tree, glottolog, without=known, keep=keep, command=command)
-    if placed.tree.is_leaf.all():
-        raise SoundChangeError(
-            f"{source.name} has no two related languages, so there is nothing to {command}. "
-            "If its languages are related, give their tree with --tree."
+    with compiling_ahead() if compares else nullcontext():
+        placed = tree_of(
+            source, sets, tree, glottolog, without=known, keep=keep, command=command, seed=seed
         )
-    ruling = Ruling()
-    loans = wordlist.loan | ruling.mark_loans(decided, wordlist)
-    if without_detected_loans:
-        from ..flow import detect_loans
+        if placed.tree.is_leaf.all():
+            raise SoundChangeError(
+                f"{source.name} has no two related languages, so there is nothing to {command}. "
+                "If its languages are related, give their tree with --tree."
+            )
+        ruling = Ruling()
+        loans = wordlist.loan | ruling.mark_loans(decided, wordlist)
+        if without_detected_loans:
+            from ..flow import detect_loans
 
-        loans = loans | detect_loans(wordlist, sets, placed.tree, seed=seed)
-    placed = dataclasses.replace(placed, tree=with_ancestors(placed.tree, wordlist, sets, known))
+            loans = loans | detect_loans(wordlist, sets, placed.tree, seed=seed)
+        placed = dataclasses.replace(
+            placed, tree=with_ancestors(placed.tree, wordlist, sets, known)
+        )
+        if placed.gathered and not known and np.array_equal(loans, wordlist.loan):
+            evidence = placed.gathered.on(placed.tree, source)
+        else:
+            evidence = gather(source, sets, placed.tree, loans, seed)
     options = {
         "tree": placed.origin,
         "ancestors": dict(ancestors),
@@ -101,8 +110,6 @@ def open_case(
         "without_detected_loans": without_detected_loans,
         "seed": seed,
     }
-    with compiling_ahead() if compares else nullcontext():
-        evidence = gather(source, sets, placed.tree, loans, seed)
     return Case(source, judgements, placed, evidence, change_model, decided, ruling, options)
 
 

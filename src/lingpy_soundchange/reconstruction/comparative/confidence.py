@@ -7,11 +7,12 @@ experts' proto-forms, corrects them.
 import numpy as np
 from scipy.special import expit
 
+from ...data import Ragged
 from ...learning.weights import shipped
 from ...sounds import GAP
 from ..subtrees import Doubts
 from .analogy import Known
-from .columns import Features
+from .columns import Columns, Features
 from .scoring import Guess
 from .survey import Survey
 
@@ -54,4 +55,28 @@ def calibrated(survey: Survey, guess: Guess, labels: np.ndarray, known: Known | 
         chance,
         guess.states[rows, best],
         (1 - chance) * others[rows, best] / (others.sum(axis=1) + 0.03),
+    )
+
+
+def with_rival_roots(
+    doubts: Doubts, columns: Columns, labels: np.ndarray, states: Ragged, column: np.ndarray
+) -> Doubts:
+    """The root's doubts, raised by the chance that it lies where another sound was spoken.
+
+    A root on another branch would have the sound of either end of that branch. `states` are those
+    of the inner nodes, and `column` is per value of them.
+    """
+    tree = columns.tree
+    half = np.nan_to_num(tree.rival_root) / 2
+    if not half.any():
+        return doubts
+    near = half + np.bincount(tree.parent + 1, half, len(tree) + 1)[1:]
+    inner = near[columns.trees.node][states.row_of_value]
+    attested = (near[columns.leaf] * columns.trees.weight)[columns.member]
+    where, sound = np.append(column, columns.column), np.append(states.values, columns.sound)
+    other = np.append(inner, attested) * (sound != labels[where])
+    lost = np.bincount(where, other, len(labels)).clip(max=1)
+    gained = np.bincount(where, other * (sound == doubts.rival[where]), len(labels)).clip(max=1)
+    return Doubts(
+        doubts.chance * (1 - lost), doubts.rival, doubts.rival_chance + doubts.chance * gained
     )

@@ -15,7 +15,7 @@ from ...sounds import GAP
 from ..subtrees import Doubts
 from .analogy import Analogy, Extras, Known, spelled_out
 from .columns import tally
-from .confidence import calibrated
+from .confidence import calibrated, with_rival_roots
 from .constraints import Constraints, GivenForm, GivenLaw, Renaming
 from .descent import FREE, InnerNodes
 from .labels import Draft
@@ -301,6 +301,8 @@ class Settlement:
             rows, cells = self.family.cells_at(node, states)
             if node == root or ancestor.known:
                 own = calibrated(self.survey, ancestor.guess, ancestor.labels, ancestor.known)
+                if node == root and not ancestor.known:
+                    own = with_rival_roots(own, self.columns, ancestor.labels, states, column)
                 for values, of_columns in zip(found, own):
                     values[cells] = of_columns[rows]
             (

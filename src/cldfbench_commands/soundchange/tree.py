@@ -1,0 +1,20 @@
+"""Infer a tree with support from cognates and sounds, and root it by sound change."""
+
+import argparse
+
+from lingpy_soundchange import cli
+
+
+def register(parser: argparse.ArgumentParser) -> None:
+    cli.add_dataset(parser)
+    cli.add_glottolog(parser)
+    cli.add_seed(parser)
+    cli.add_output(parser)
+
+
+@cli.command
+def run(args: argparse.Namespace) -> None:
+    from lingpy_soundchange.workflow.tree import infer_tree
+
+    result = infer_tree(cli.open_dataset(args), glottolog=args.glottolog_path, seed=args.seed)
+    cli.finish(args, result)
