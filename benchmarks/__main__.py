@@ -7,7 +7,7 @@ from pathlib import Path
 
 PAGE = Path(__file__).parent.parent / "docs" / "benchmarks.md"
 TOPICS = """reconstruction laws ancestors prediction austronesian change cognates partial alignment
-flow loans interfaces symbols sheets files exports""".split()
+trees flow loans interfaces symbols sheets files exports""".split()
 
 
 def main() -> None:
