@@ -1,6 +1,7 @@
 """The tree for a dataset: the user's, the authors' or Glottolog's, else one inferred."""
 
 import re
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
@@ -137,7 +138,29 @@ def _classified(assembly: Assembly, known: Classification, keep: Collection[str]
     codes = {code for line in known.lineages.values() for code in line}
     names = set(map(proto_name, keep))
     keep = {*keep, *(code for code in codes if proto_name(known.names.get(code, code)) in names)}
+    for index in _miscoded(assembly, known):
+        del languages[index]
     return assembly.without_strays(pruned(trees.from_glottolog(known, languages), keep))
+
+
+def _miscoded(assembly: Assembly, known: Classification) -> list[int]:
+    """Languages whose code puts them among another family of the dataset, away from their own.
+
+    One such language would draw all its close relatives into the wrong tree.
+    """
+    languages = assembly.wordlist.languages
+    cells = {
+        index: (family, line[0])
+        for index, family in assembly.declared.items()
+        if family and (line := known.lineages.get(languages[index].glottocode))
+    }
+    counts = Counter(cells.values())
+    outvoted = {
+        cell
+        for cell, count in counts.items()
+        if all(any(n > count and each[k] == cell[k] for each, n in counts.items()) for k in (0, 1))
+    }
+    return [index for index, cell in cells.items() if cell in outvoted]
 
 
 def _named(assembly: Assembly, roots: list[Clade], known: Classification) -> Tree:
