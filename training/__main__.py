@@ -7,7 +7,7 @@ from pathlib import Path
 import lingpy_soundchange
 from lingpy_soundchange.learning.weights import shipped_path
 
-from . import aligner, change, cognates, comparative, confidence, contacts
+from . import aligner, change, cognates, comparative, confidence, contacts, loans
 
 PACKAGE = Path(lingpy_soundchange.__file__).parent
 # Each with the file that it gives. The change model needs the aligner, and confidence needs both.
@@ -18,6 +18,7 @@ PARTS = {
     "comparative": (comparative.rebuild, shipped_path("comparative")),
     "confidence": (confidence.rebuild, shipped_path("confidence")),
     "contacts": (contacts.rebuild, shipped_path("contacts")),
+    "loans": (loans.rebuild, shipped_path("loans")),
 }
 
 

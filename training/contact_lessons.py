@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from lingpy_soundchange.data import Tree
-from lingpy_soundchange.flow.contacts.evidence import ContactEvidence, gather_evidence
+from lingpy_soundchange.flow.contacts.evidence import ContactEvidence, PairMeasures
 from lingpy_soundchange.flow.descent import Descent
 from lingpy_soundchange.flow.lexicon import CodedLexicon
 from lingpy_soundchange.flow.relations import Relations
@@ -28,6 +28,10 @@ class Lesson:
 
 
 def training_scenario(number: int) -> Scenario:
+    return simulate_scenario(training_settings(number), FIRST_SEED + number)
+
+
+def training_settings(number: int) -> Settings:
     """Most have some or all of the flaws of real data; the rest are as clean as the book's."""
     rng = np.random.default_rng(FIRST_SEED + number)
 
@@ -73,18 +77,23 @@ def training_scenario(number: int) -> Scenario:
         )
     if rng.random() < 0.06 or number in _QUIET:
         settings = replace(settings, contact_rate=0, empires=0)
-    return simulate_scenario(settings, FIRST_SEED + number)
+    return settings
 
 
 def lesson_of(scenario: Scenario) -> Lesson:
     lexicon = CodedLexicon.of(scenario.wordlist, scenario.sets, scenario.tree)
-    evidence = gather_evidence(Descent.of(lexicon), scenario.wordlist)
+    evidence = PairMeasures(Descent.of(lexicon), scenario.wordlist).evidence()
+    exact, holds = true_contacts(scenario, lexicon)
+    pairs = evidence.donor, evidence.recipient
+    return Lesson(evidence, exact[pairs], holds[pairs])
+
+
+def true_contacts(scenario: Scenario, lexicon: CodedLexicon) -> tuple[np.ndarray, np.ndarray]:
+    """Per pair of nodes: it is a contact worth reporting; a link between the two holds."""
     loans = _loan_counts(scenario, lexicon.tree)
     above = Relations(lexicon.tree).is_above.astype(np.float32)
     exact = loans >= max(_WORTH_REPORTING * lexicon.concept_count, _FEWEST_LOANS)
-    holds = above.T @ (loans >= _FEWEST_LOANS) @ above > 0
-    pairs = evidence.donor, evidence.recipient
-    return Lesson(evidence, exact[pairs], holds[pairs])
+    return exact, above.T @ (loans >= _FEWEST_LOANS) @ above > 0
 
 
 def _loan_counts(scenario: Scenario, tree: Tree) -> np.ndarray:

@@ -15,7 +15,7 @@ def register(parser: argparse.ArgumentParser) -> None:
         "--method",
         choices=METHODS,
         default=METHODS[0],
-        help="a scorer trained on simulations, or one of the two methods of Dellert (2019)",
+        help="networks trained on real and simulated loans, or one of the two methods of Dellert (2019)",
     )
     add("--states", choices=STATES, help="plfi: how ancestors get their sets; ml-multi if unset")
     add("--skeleton", choices=SKELETONS, help="plfi, clfi: how links are removed; fs if unset")
@@ -34,6 +34,7 @@ def register(parser: argparse.ArgumentParser) -> None:
     add("--graphml", metavar="FILE", type=Path, help="also write the network as GraphML")
     add("--dot", metavar="FILE", type=Path, help="also write the network for Graphviz")
     cli.add_tree(parser)
+    cli.add_ancestor(parser)
     cli.add_seed(parser)
     cli.add_output(parser)
 
@@ -55,6 +56,7 @@ def run(args: argparse.Namespace) -> None:
         skeleton=args.skeleton,
         direction=args.direction,
         bootstrap=args.bootstrap,
+        ancestors=args.ancestor or (),
         tree=args.tree,
         glottolog=args.glottolog_path,
         seed=args.seed,

@@ -11,6 +11,8 @@ from ..notes import Notes
 from ..sounds import Inventory, Resolver, encode
 from .ragged import Ragged, offsets_of, spans
 
+PRESENT = 2000  # the year that ages count back from, and that of a language without a date
+
 
 @dataclass(frozen=True)
 class Language:
@@ -21,6 +23,7 @@ class Language:
     latitude: float | None = None
     longitude: float | None = None
     is_proto: bool = False
+    year: float | None = None  # when it was spoken as recorded; negative before the common era
 
 
 @dataclass(frozen=True)

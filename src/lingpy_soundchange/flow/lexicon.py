@@ -27,7 +27,7 @@ class CodedLexicon:
     @classmethod
     def of(cls, wordlist: Wordlist, sets: CognateSets, tree: Tree) -> "CodedLexicon":
         """Forms in no set count as missing. Languages outside the tree are left out."""
-        tree = _sorted(tree)
+        tree = sorted_tree(tree)
         node = tree.node_of_language(len(wordlist.languages))[wordlist.language[sets.form]]
         form, set_index, node = sets.form[node >= 0], sets.set_index[node >= 0], node[node >= 0]
         check_language_count(len(np.unique(node)))
@@ -99,7 +99,7 @@ def check_language_count(count: int) -> None:
         )
 
 
-def _sorted(tree: Tree) -> Tree:
+def sorted_tree(tree: Tree) -> Tree:
     """The same tree, with siblings in the order of their IDs."""
     clades = [
         Clade(label, [], int(language), float(length), name)

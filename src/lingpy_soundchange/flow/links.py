@@ -6,6 +6,7 @@ from typing import Literal
 
 from ..data import Tree
 
+NONE = -1
 Kind = Literal["inheritance", "directed", "undirected", "bidirected"]
 
 
@@ -25,10 +26,12 @@ class Link:
 class Loan:
     """Forms are indices into the wordlist."""
 
-    link: int  # index into the links
+    link: int  # index into the links, or NONE
     target_form: int
-    source_form: int
+    source_form: int  # NONE for a donor outside the data
     score: float
+    # For a morpheme: start and stop of the borrowed sounds in the target, then in the source.
+    part: tuple[int, int, int, int] | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +41,7 @@ class ContactNetwork:
     inheritance: tuple[Link, ...]  # the tree's branches, unless the method does without them
     loans: tuple[Loan, ...]
     bounded: tuple[tuple[int, int], ...] = ()  # links for which not every separating set was tried
+    ancestors: tuple[int, ...] = ()  # leaves found to stand close to an ancestor of others
 
 
 def branches(tree: Tree, retention: Sequence[float]) -> tuple[Link, ...]:

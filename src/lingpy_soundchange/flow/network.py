@@ -1,24 +1,26 @@
 """A contact network with its loanwords by any method, with support from resampled concepts."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from ..data import CognateSets, Tree, Wordlist
 from ..errors import SoundChangeError
+from ..learning.weights import shipped
 from ..progress import progress
+from .attested import ancestor_leaves, moved, places_in, with_ancestors_as_leaves
 from .causal import causal_flow
-from .contacts.evidence import gather_evidence
-from .contacts.scorer import believe
-from .contacts.selection import select_links
-from .contacts.set_merging import merge_loan_sets
-from .descent import Descent
-from .lexicon import CodedLexicon
-from .links import ContactNetwork, Link, branches
+from .contacts.scorer import Beliefs
+from .contacts.selection import LEAST_SUPPORT, select_links
+from .contacts.summing import summed_links
+from .lexicon import CodedLexicon, sorted_tree
+from .links import NONE, ContactNetwork, Link, Loan, branches
 from .loans.detection import find_loans
+from .loans.listing import list_loans
 from .options import MAX_BOOTSTRAP, Variant
+from .survey import FlowSurvey
 
 Network = ContactNetwork
 
@@ -32,13 +34,21 @@ def infer_network(
     bootstrap: int = 0,
     seed: int = 1,
 ) -> ContactNetwork:
-    """Only the learned method, the default, finds loanwords, and only `bootstrap` uses `seed`."""
+    """Only the learned method, the default, finds loanwords and uses the words of languages on
+    inner nodes. Only `bootstrap` uses `seed`."""
     check_bootstrap(bootstrap)
-    variant, lexicon = variant or Variant(), CodedLexicon.of(wordlist, sets, tree)
+    variant, of_leaves = (
+        variant or Variant(),
+        replace(tree, language=np.where(tree.is_leaf, tree.language, -1)),
+    )
+    is_learned = variant.method == "learned"
+    lexicon = CodedLexicon.of(
+        wordlist, sets, with_ancestors_as_leaves(tree) if is_learned else of_leaves
+    )
     draws = np.random.default_rng(seed).spawn(bootstrap)
     samples = map(lexicon.resampled, progress(draws, "Resampling"))
-    if variant.method == "learned":
-        return _learned_network(lexicon, wordlist, samples)
+    if is_learned:
+        return _learned_network(lexicon, wordlist, samples, sorted_tree(tree))
     network = causal_flow(lexicon, variant)
     links = _by_weight(network.links)
     if bootstrap:
@@ -63,20 +73,51 @@ def check_bootstrap(count: int) -> None:
 
 
 def _learned_network(
-    lexicon: CodedLexicon, wordlist: Wordlist, samples: Iterable[CodedLexicon]
+    lexicon: CodedLexicon, wordlist: Wordlist, samples: Iterable[CodedLexicon], tree: Tree
 ) -> ContactNetwork:
-    descent = Descent.of(merge_loan_sets(lexicon, wordlist))
-    evidence = gather_evidence(descent, wordlist)
-    links = tuple(select_links(descent, evidence, believe(evidence)))
-    if beliefs := [_beliefs_in(links, sample, wordlist) for sample in samples]:
+    """`tree` is the lexicon's, but with known ancestors on their nodes."""
+    declared = ancestor_leaves(lexicon.tree)
+    survey = FlowSurvey(lexicon, wordlist, shipped("loans"), declared)
+    links = links_of(survey, survey.beliefs())
+    resampled = (FlowSurvey(each, wordlist, survey.networks, declared) for each in samples)
+    if beliefs := [_beliefs_in(links, each) for each in resampled]:
         links = _with_support(links, np.mean(beliefs, axis=0))
-    loans, weights = find_loans(descent, wordlist, links)
-    weighed = [replace(link, weight=weight) for link, weight in zip(links, weights.tolist())]
-    links = _by_weight(weighed)
-    place = [links.index(link) for link in weighed]
-    moved = tuple(replace(loan, link=place[loan.link]) for loan in loans)
-    inheritance = branches(lexicon.tree, descent.retention.tolist())
-    return ContactNetwork(lexicon.tree, links, inheritance, moved)
+    loans, weights = loans_of(survey, links)
+
+    places = places_in(tree, lexicon.tree)
+    weighed = [
+        moved(replace(x, weight=weight), places) for x, weight in zip(links, weights.tolist())
+    ]
+    # A known ancestor and its node may both have had the link.
+    kept = {(link.source, link.target): link for link in _by_weight(weighed)[::-1]}
+    links = _by_weight(kept.values())
+    number = {(link.source, link.target): at for at, link in enumerate(links)}
+    place = [*(number[link.source, link.target] for link in weighed), NONE]
+    retention = np.zeros(len(tree))
+    retention[np.delete(places, declared)] = np.delete(survey.descent.retention, declared)
+    recognised = set(np.flatnonzero(survey.chronology.is_ancestor.any(axis=1))) - set(declared)
+    return ContactNetwork(
+        tree,
+        links,
+        branches(tree, retention.tolist()),
+        tuple(replace(loan, link=place[loan.link]) for loan in loans),
+        ancestors=tuple(places[sorted(recognised)].tolist()),
+    )
+
+
+def links_of(survey: FlowSurvey, beliefs: Beliefs) -> tuple[Link, ...]:
+    links = select_links(survey.descent, survey.candidates, beliefs)
+    if survey.has_forms:
+        links += summed_links(survey.word_evidence, survey.cases, links)
+    return tuple(links)
+
+
+def loans_of(survey: FlowSurvey, links: Sequence[Link]) -> tuple[list[Loan], np.ndarray]:
+    """The loans, and the weight of each link."""
+    loans, weights = find_loans(survey.descent, survey.wordlist, links, survey.chronology.may_lend)
+    if survey.has_forms:
+        loans = list_loans(survey.word_evidence, survey.word_odds, survey.cases, links, loans)
+    return loans, weights
 
 
 def _by_weight(links: Iterable[Link]) -> tuple[Link, ...]:
@@ -88,12 +129,21 @@ def _keys(link: Link) -> list[tuple[object, ...]]:
     return [(frozenset((link.source, link.target)),), (link.source, link.target, link.kind)]
 
 
-def _beliefs_in(links: tuple[Link, ...], lexicon: CodedLexicon, wordlist: Wordlist) -> np.ndarray:
-    evidence = gather_evidence(Descent.of(merge_loan_sets(lexicon, wordlist)), wordlist)
-    beliefs = believe(evidence)
+def _beliefs_in(links: tuple[Link, ...], survey: FlowSurvey) -> np.ndarray:
+    beliefs = survey.beliefs()
     ends = np.array([(link.source, link.target) for link in links], int).reshape(-1, 2)
-    at = evidence.index(*ends.T)
-    return np.column_stack([np.append(each, 0)[at] for each in (beliefs.either, beliefs.along)])
+    at = survey.candidates.index(*ends.T)
+    found = np.column_stack([np.append(each, 0)[at] for each in (beliefs.either, beliefs.along)])
+    if survey.has_forms:
+        root = survey.descent.lexicon.tree.root_of
+        for link in summed_links(survey.word_evidence, survey.cases, ()):
+            same = (root[ends[:, 0]] == root[link.source]) & (ends[:, 1] == link.target)
+            support = link.support or 0
+            found[same & (found[:, 0] < LEAST_SUPPORT)] = (
+                support,
+                support * (link.direction_support or 0),
+            )
+    return found
 
 
 def _with_support(links: tuple[Link, ...], shares: np.ndarray) -> tuple[Link, ...]:

@@ -8,8 +8,10 @@ from scipy.sparse import csr_array
 from ..alignment.information import information_content
 from ..alignment.pairwise import align_pairs
 from ..data import Ragged, Wordlist
+from ..sounds import TONE, VOWEL
 from ..sounds.distance import feature_distances
 
+_OF_VOWEL, _OF_TONE, _OF_ONSET = 0.6, 0.1, 1.5  # weights, where a consonant has 1
 _GAP_COST = 0.7
 _CHANCE_SIMILARITY = 0.4
 _FEWEST_LETTER_PAIRS = 3
@@ -35,12 +37,23 @@ class FormSimilarity:
         if by_information:
             information = information_content(wordlist)
             self._weights *= information / float(information.mean(dtype=float))
+        kinds = wordlist.inventory.kinds
+        self._stability = np.select([kinds == VOWEL, kinds == TONE], [_OF_VOWEL, _OF_TONE], 1.0)
         self._sizes = np.bincount(self.sounds.row_of_value, self._weights, len(wordlist))
 
     def align(self, form: np.ndarray, other: np.ndarray) -> tuple[np.ndarray, Ragged]:
         """The similarity of each pair, up to 1, and the partners of the first form's sounds."""
         aligned = align_pairs(self.sounds, self._weights, form, other, self._costs)
         return 1 - aligned.distance, aligned.partner
+
+    def between(self, pieces: Ragged, one: np.ndarray, other: np.ndarray) -> np.ndarray:
+        """The similarity of any stretches of sounds, by what borrowing tends to preserve."""
+        weights = self._stability[pieces.values]
+        weights[pieces.offsets[:-1]] *= _OF_ONSET
+        return 1 - align_pairs(pieces, weights, one, other, self._costs, partners=False).distance
+
+    def partners(self, pieces: Ragged, one: np.ndarray, other: np.ndarray) -> Ragged:
+        return align_pairs(pieces, np.ones(len(pieces.values)), one, other, self._costs).partner
 
     def strength(self, form: np.ndarray, other: np.ndarray, similarity: np.ndarray) -> np.ndarray:
         """Sounds in common beyond chance: a long match is less likely an accident."""

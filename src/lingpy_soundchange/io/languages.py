@@ -6,11 +6,19 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from ..data import Concept, Language
+from ..data.wordlist import PRESENT
 from .marks import flags
 from .text import RawTable
 
 _PROTO_NAME = re.compile(r"\W*(pre[-_ ]?)?proto", re.IGNORECASE)
 PROTO_FLAGS = ("Is_Proto", "Is_Protolanguage", "Is_Proto_Language", "IsProto", "Protolanguage")
+DATE_COLUMNS = (
+    ("Year", "Date"),
+    ("Years_BP", "normalMean"),
+    ("logNormalOffset",),
+    ("logNormalMean",),
+)
+_YEAR = re.compile(r"(-?\d{1,5})\s*(?:(BCE?)|CE|AD)?", re.IGNORECASE)
 _MOSTLY_STARRED = 0.8
 
 
@@ -35,12 +43,12 @@ def read_languages(
     if table is not None:
         said = table.optional(*PROTO_FLAGS)
         columns = map(table.optional, ("name", "glottocode", "Family", "latitude", "longitude"))
-        for key, name, code, family, latitude, longitude, cell, flag in zip(
-            table.required("id"), *columns, said, flags(said, "Is_Proto")
+        for key, name, code, family, latitude, longitude, cell, flag, year in zip(
+            table.required("id"), *columns, said, flags(said, "Is_Proto"), _years(table)
         ):
             is_proto = flag if cell else looks_proto(key, name)
             place = _number(latitude), _number(longitude)
-            found[key] = Language(key, name or key, code.lower(), family, *place, is_proto)
+            found[key] = Language(key, name or key, code.lower(), family, *place, is_proto, year)
     return [found[key] for key in sorted(found)]
 
 
@@ -55,6 +63,20 @@ def read_concepts(table: RawTable | None, used: Collection[str]) -> list[Concept
         )
         found |= {key: Concept(key, name or key, *rest) for key, name, *rest in rows}
     return [found[key] for key in sorted(found)]
+
+
+def _years(table: RawTable) -> list[float | None]:
+    """From a calendar year, an age, or the priors on the age that BEAST takes (as in IE-CoR)."""
+    years: list[float | None] = []
+    for date, *cells in zip(*(table.optional(*names) for names in DATE_COLUMNS)):
+        age, offset, beyond = map(_number, cells)
+        if age is None and offset is not None:
+            age = offset + (beyond or 0)
+        if written := _YEAR.fullmatch(date.strip()):
+            years.append(int(written[1]) * (-1.0 if written[2] else 1.0))
+        else:
+            years.append(None if age is None else PRESENT - age)
+    return years
 
 
 def _number(cell: str) -> float | None:

@@ -1,6 +1,7 @@
 """Find out which languages of a dataset passed words to which."""
 
 from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import Any, Unpack
@@ -9,21 +10,23 @@ import numpy as np
 
 from ..flow.causal.skeleton import MAX_TRIES
 from ..flow.lexicon import check_language_count
-from ..flow.links import Link
+from ..flow.links import NONE, Link
+from ..flow.loans.layers import SURE
 from ..flow.network import Network, check_bootstrap, infer_network
 from ..flow.options import Variant
 from ..io import graphs
 from ..io.reading import ReadingOptions
 from ..io.source import Source, open_source
 from ..io.stored import stored_ancestors
-from ..io.tables import OUR_PREFIX, Column, Table
+from ..io.tables import Column, Table
 from ..learning.weights import VERSION as FORMAT_VERSION
-from .ancestors import with_ancestors
+from .ancestors import find_language, with_ancestors
 from .inputs import Judgements, PathArgument, cognates_of
+from .loanwords import Loanword, Loanwords
 from .placement import PlacedTree, holder_of_tree, tree_of
 from .result import Result
 
-_LISTED = 12
+_LISTED, _NAMED = 12, 6
 _SIGNS = {"directed": "->", "undirected": "--", "bidirected": "<->"}
 _FLOW = (
     Column("ID", term="id"),
@@ -33,13 +36,6 @@ _FLOW = (
     Column("Weight", "Words that the link accounts for, per concept", datatype="decimal"),
     Column("Support", "For contact between the two, from 0 to 1", datatype="decimal"),
     Column("Direction_Support", "For the direction, given contact", datatype="decimal"),
-)
-_BORROWINGS = (
-    Column("ID", term="id"),
-    Column("Target_Form_ID", term="targetFormReference"),
-    Column("Source_Form_ID", "Where the donor is unattested, a reflex", "sourceFormReference"),
-    Column("Flow_ID", "The link that brought the word", references="flow.csv"),
-    Column("Score", "The chance that the word is borrowed", datatype="decimal"),
 )
 
 
@@ -58,7 +54,7 @@ class Contact:
 
 @dataclass(frozen=True)
 class Borrowing:
-    """A row of the BorrowingTable."""
+    """A row of the BorrowingTable that has a link."""
 
     target_form: str
     source_form: str
@@ -96,14 +92,23 @@ class LexicalFlow(Result):
         return self._rows(self.network.links, "contact")
 
     @cached_property
+    def _loanwords(self) -> Loanwords:
+        flow_ids = [each.id for each in self.contacts]
+        return Loanwords.of(self.source.wordlist, self.network.loans, flow_ids)
+
+    @property
+    def loans(self) -> tuple[Loanword, ...]:
+        """All our rows of the BorrowingTable, also those without a link or a source."""
+        return self._loanwords.rows
+
+    @cached_property
     def borrowings(self) -> tuple[Borrowing, ...]:
-        ids = self.source.wordlist.form_ids
-        loans = sorted(self.network.loans, key=lambda loan: (loan.link, ids[loan.target_form]))
+        """The loans that came along a link."""
+        contacts = {each.id: each for each in self.contacts}
         return tuple(
-            Borrowing(
-                ids[each.target_form], ids[each.source_form], self.contacts[each.link], each.score
-            )
-            for each in loans
+            Borrowing(each.target_form, each.source_form, contacts[each.flow_id], each.score)
+            for each in self.loans
+            if each.flow_id
         )
 
     def _all_rows(self) -> tuple[Contact, ...]:
@@ -138,19 +143,13 @@ class LexicalFlow(Result):
             )
             for r in self._all_rows()
         ]
-        loans = [
-            (f"{OUR_PREFIX}loan-{n}", b.target_form, b.source_form, b.contact.id, _decimal(b.score))
-            for n, b in enumerate(self.borrowings, 1)
-        ]
         tables = [*self.judgements.tables(), *self.placed.tables()]
         tables.append(Table("flow.csv", _FLOW, flow, f"Lexical flow by {self.variant}"))
         earlier = self.source.table("BorrowingTable")
         if self.variant.method == "learned" or (earlier and earlier.column("Flow_ID")):
-            tables.append(
-                Table(
-                    "borrowings.csv", _BORROWINGS, loans, component="BorrowingTable", mode="append"
-                )
-            )
+            tables.append(self._loanwords.borrowing_table())
+        if self.variant.method == "learned" or self.source.table("adaptations.csv"):
+            tables.append(self._loanwords.adaptation_table())
         return tables
 
     def describe(self) -> list[str]:
@@ -162,11 +161,24 @@ class LexicalFlow(Result):
         ]
         if self.variant.method != "clfi":
             lines.append(f"Tree: {self.placed.origin}.")
-        if not self.contacts:
-            return [*lines, "No contact found."]
-        loans = f" Loanwords: {len(self.borrowings):,}." if self.borrowings else ""
-        lines += [f"Links: {found}.{loans}", "", "Strongest contacts:"]
-        words = Counter(loan.link for loan in self.network.loans)
+        if self.network.ancestors:
+            names = [tree.names[node] for node in self.network.ancestors]
+            more = f" and {len(names) - _NAMED} more" * (len(names) > _NAMED)
+            lines.append(
+                "Close to an ancestor of other languages, and so not linked with these: "
+                f"{'; '.join(names[:_NAMED])}{more}."
+            )
+        lines.append(f"Links: {found}." if self.contacts else "No contact found.")
+        likely = [loan for loan in self.network.loans if loan.score >= SURE]
+        if self.network.loans:
+            outside = sum(loan.source_form == NONE for loan in likely)
+            lines.append(
+                f"Loanwords: {len(likely):,} likely, {outside:,} of them without a source in the "
+                f"data; {len(self.network.loans) - len(likely):,} more are possible."
+            )
+        if self.contacts:
+            lines += ["", "Strongest contacts:"]
+        words = Counter(loan.link for loan in likely)
         links = sorted(enumerate(self.network.links), key=lambda each: _prominence(each[1]))
         for number, link in links[:_LISTED]:
             facts = [f"{link.weight:.1%} of the concepts"]
@@ -188,6 +200,7 @@ def infer_flow(
     skeleton: str | None = None,
     direction: str | None = None,
     bootstrap: int = 0,
+    ancestors: Mapping[str, str] | Iterable[str] = (),
     tree: PathArgument = None,
     glottolog: PathArgument = None,
     seed: int = 1,
@@ -196,27 +209,32 @@ def infer_flow(
     """Infer contacts, and by the default method the loanwords too.
 
     `states`, `skeleton` and `direction` belong to the methods "plfi" and "clfi". The dataset's
-    own loan annotations are kept, and never used as evidence.
+    own loan annotations are kept, and never used as evidence. `ancestors` are languages that
+    stand for nodes, as "LANGUAGE" for the root or "LANGUAGE=NODE".
     """
     variant = Variant.of(method, states, skeleton, direction)
     check_bootstrap(bootstrap)
-    source = open_source(dataset, tree=tree, **reading)
+    if not isinstance(ancestors, Mapping):
+        listed = [ancestors] if isinstance(ancestors, str) else ancestors
+        ancestors = dict(each.partition("=")[::2] for each in listed)
+    source = open_source(dataset, tree=tree, ancestors=ancestors, **reading)
     wordlist = source.wordlist
     check_language_count(len(np.unique(wordlist.language[wordlist.attested])))
     judgements = cognates_of(source, seed, "flow")
     holder = None if tree or glottolog else holder_of_tree(source, "flow")
     ids = {language.id: index for index, language in enumerate(wordlist.languages)}
-    ancestors = stored_ancestors(holder) if holder else {}
-    known = {ids[language]: node for language, node in ancestors.items() if language in ids}
-    placed = tree_of(source, judgements.sets, tree, glottolog, without=known, command="flow")
-    network = infer_network(
-        wordlist, judgements.sets, placed.tree, variant, bootstrap=bootstrap, seed=seed
-    )
-    placed = replace(placed, tree=with_ancestors(placed.tree, wordlist, judgements.sets, known))
+    stored = stored_ancestors(holder) if holder else {}
+    known = {ids[language]: node for language, node in stored.items() if language in ids}
+    known |= {find_language(wordlist, language): node for language, node in ancestors.items()}
+    sets, keep = judgements.sets, set(ancestors.values())
+    placed = tree_of(source, sets, tree, glottolog, without=known, keep=keep, command="flow")
+    placed = replace(placed, tree=with_ancestors(placed.tree, wordlist, sets, known))
+    network = infer_network(wordlist, sets, placed.tree, variant, bootstrap=bootstrap, seed=seed)
     _take_notes(source, judgements, network)
     options: dict[str, object] = {key: value for key, value in asdict(variant).items() if value}
     options |= {"model": f"shipped, format {FORMAT_VERSION}"} if method == "learned" else {}
     options |= {"bootstrap": bootstrap, "tree": placed.origin, "seed": seed}
+    options |= {"ancestors": dict(ancestors)} if ancestors else {}
     return LexicalFlow(source, options, variant, judgements, placed, network)
 
 

@@ -1,10 +1,10 @@
 """The pairs of nodes that may have been in contact, and all that is known about each as numbers."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import compress
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from ...data import Wordlist
 from ...learning.network import Network
@@ -53,67 +53,88 @@ class ContactEvidence:
         return np.where(keys[at] == wanted, at, len(self.donor))
 
 
-def gather_evidence(descent: Descent, wordlist: Wordlist) -> ContactEvidence:
-    relations = Relations(descent.lexicon.tree)
-    sharing = _sharing(descent)
-    mixture = donor_mixture(descent, relations.is_lateral)
-    concepts = descent.lexicon.shared_concepts.clip(1)
-    gained, recent = sharing("present gained"), sharing("present recent")
-    shared, offered = sharing("present present"), sharing("present offered")
-    chance, lending, taking = chance_rates(gained / concepts, relations)
-    chance *= concepts
-    lately = recent - chance - sharing("present recently-offered")
-    surprises = {
-        "gained": (gained - chance) / np.sqrt(chance + 1),
-        "shared": (shared - offered - chance) / np.sqrt(0.3 * offered + chance + 1),
-        "recent": lately / np.sqrt(chance + 1),
-        "needed": np.sqrt(2 * mixture[2].clip(0)),
-    }
-    forms = FormEvidence(descent, wordlist, relations)
-    across_families = np.where(relations.ancestor < 0, surprises["recent"], 0)
-    scores = [*surprises.values(), across_families, *forms.surprises]
-    donor, recipient = pair = _candidates(scores, relations.is_lateral)
+class PairMeasures:
+    """What is counted for all pairs of nodes, from which candidates are then drawn."""
 
-    counts = {key: sharing(key)[pair] for key in _COUNTS}
-    words, of_recent, oldness = gained[pair], recent[pair], 1 - descent.totals[2, donor]
-    mixed, mixed_old, needed = (each[pair].clip(0) for each in mixture)
-    amounts = {"gained": words, "recent": of_recent, "shared": shared[pair], "mixed": mixed}
-    amounts["needed"] = needed
-    totals = amounts | {"chance": chance[pair]} | counts
-    new = [key for key in counts if not key.endswith(("offered", "present", "lost"))]
-    base = {key: of_recent if key.endswith("recent") else words for key in new}
-    lengths = -np.log(np.where(relations.tree.parent >= 0, descent.retention, 1))
-    nodes = donor_features(descent, relations, lengths)
-    nodes |= {"chance to lend": 10 * np.sqrt(lending), "chance to take": 10 * np.sqrt(taking)}
-    cognates = {
-        "concepts": np.log(concepts[pair] / 400),
-        "languages": np.full(len(donor), min(np.log(relations.tree.is_leaf.sum() / 30), 0)),
-        **{key: np.log1p(n) / 2 - 1 for key, n in totals.items()},
-        **{f"rate {key}": 4 * np.sqrt(n / concepts[pair]) for key, n in amounts.items()},
-        **{f"surprise {key}": np.arcsinh(each[pair]) / 2 for key, each in surprises.items()},
-        "beyond inheritance": np.arcsinh(30 * (shared - offered)[pair] / concepts[pair]),
-        **{f"share {key}": 2 * counts[key] / (base[key] + 2) for key in new},
-        "share mixed": 2 * mixed / (words + 2),
-        "share mixed old": 2 * mixed_old / (mixed + 2),
-        **{
-            f"excess {k}": np.arcsinh((counts[k] - oldness * base[k]) / np.sqrt(base[k] + 2))
-            for k in ("old gained", "old recent")
-        },
-        "lead": 2 * words / (np.where(relations.is_lateral, gained, 0).max(axis=0)[recipient] + 1),
-    }
-    features = {
-        "cognates": cognates,
-        "tree": tree_features(relations, lengths, donor, recipient),
-        "donor": {name: values[donor] for name, values in nodes.items()},
-        "dates": date_features(relations, lengths, donor, recipient),
-        "places": place_features(relations, wordlist, donor, recipient),
-        "forms": forms.features(donor, recipient),
-    }
-    return ContactEvidence(donor, recipient, relations.tree.parent, features)
+    def __init__(self, descent: Descent, wordlist: Wordlist) -> None:
+        self._descent, self._wordlist = descent, wordlist
+        self._relations = relations = Relations(descent.lexicon.tree)
+        self._layers = _layers(descent)
+        self._mixture = donor_mixture(descent, relations.is_lateral)
+        concepts, sharing = descent.lexicon.shared_concepts.clip(1), self._sharing
+        gained, recent = sharing("present gained"), sharing("present recent")
+        shared, offered = sharing("present present"), sharing("present offered")
+        chance, self._lending, self._taking = chance_rates(gained / concepts, relations)
+        chance *= concepts
+        self._counts = gained, recent, shared, offered, chance
+        lately = recent - chance - sharing("present recently-offered")
+        self._surprises = {
+            "gained": (gained - chance) / np.sqrt(chance + 1),
+            "shared": (shared - offered - chance) / np.sqrt(0.3 * offered + chance + 1),
+            "recent": lately / np.sqrt(chance + 1),
+            "needed": np.sqrt(2 * self._mixture[2].clip(0)),
+        }
+        self._forms = FormEvidence(descent, wordlist, relations)
+
+    def _sharing(self, how: str) -> np.ndarray:
+        """Counts the sets that stand one way in the donor and another way in the recipient."""
+        in_donor, in_recipient = (self._layers[each] for each in how.split())
+        return (in_donor.T @ in_recipient).toarray().clip(0)
+
+    def evidence(self, *further: np.ndarray) -> ContactEvidence:
+        """`further` scores per pair of nodes add to the candidates."""
+        descent, relations, surprises = self._descent, self._relations, self._surprises
+        gained, recent, shared, offered, chance = self._counts
+        concepts = descent.lexicon.shared_concepts.clip(1)
+        across_families = np.where(relations.ancestor < 0, surprises["recent"], 0)
+        scores = [*surprises.values(), across_families, *self._forms.surprises, *further]
+        donor, recipient = pair = _candidates(scores, relations.is_lateral)
+
+        counts = {key: self._sharing(key)[pair] for key in _COUNTS}
+        words, of_recent, oldness = gained[pair], recent[pair], 1 - descent.totals[2, donor]
+        mixed, mixed_old, needed = (each[pair].clip(0) for each in self._mixture)
+        amounts = {"gained": words, "recent": of_recent, "shared": shared[pair], "mixed": mixed}
+        amounts["needed"] = needed
+        totals = amounts | {"chance": chance[pair]} | counts
+        new = [key for key in counts if not key.endswith(("offered", "present", "lost"))]
+        base = {key: of_recent if key.endswith("recent") else words for key in new}
+        lengths = -np.log(np.where(relations.tree.parent >= 0, descent.retention, 1))
+        nodes = donor_features(descent, relations, lengths)
+        nodes |= {
+            "chance to lend": 10 * np.sqrt(self._lending),
+            "chance to take": 10 * np.sqrt(self._taking),
+        }
+        cognates = {
+            "concepts": np.log(concepts[pair] / 400),
+            "languages": np.full(len(donor), min(np.log(relations.tree.is_leaf.sum() / 30), 0)),
+            **{key: np.log1p(n) / 2 - 1 for key, n in totals.items()},
+            **{f"rate {key}": 4 * np.sqrt(n / concepts[pair]) for key, n in amounts.items()},
+            **{f"surprise {key}": np.arcsinh(each[pair]) / 2 for key, each in surprises.items()},
+            "beyond inheritance": np.arcsinh(30 * (shared - offered)[pair] / concepts[pair]),
+            **{f"share {key}": 2 * counts[key] / (base[key] + 2) for key in new},
+            "share mixed": 2 * mixed / (words + 2),
+            "share mixed old": 2 * mixed_old / (mixed + 2),
+            **{
+                f"excess {k}": np.arcsinh((counts[k] - oldness * base[k]) / np.sqrt(base[k] + 2))
+                for k in ("old gained", "old recent")
+            },
+            "lead": 2
+            * words
+            / (np.where(relations.is_lateral, gained, 0).max(axis=0)[recipient] + 1),
+        }
+        features = {
+            "cognates": cognates,
+            "tree": tree_features(relations, lengths, donor, recipient),
+            "donor": {name: values[donor] for name, values in nodes.items()},
+            "dates": date_features(relations, lengths, donor, recipient),
+            "places": place_features(relations, self._wordlist, donor, recipient),
+            "forms": self._forms.features(donor, recipient),
+        }
+        return ContactEvidence(donor, recipient, relations.tree.parent, features)
 
 
-def _sharing(descent: Descent) -> Callable[[str], np.ndarray]:
-    """Counts the sets that stand one way in the donor and another way in the recipient."""
+def _layers(descent: Descent) -> dict[str, csr_array]:
+    """Sets by nodes, for each way in which a node can have a set."""
     lexicon, gained = descent.lexicon, descent.gained
     concept = lexicon.concept_of_set[descent.cognateset]
     words = np.zeros(lexicon.attested.shape, np.int32)
@@ -132,8 +153,7 @@ def _sharing(descent: Descent) -> Callable[[str], np.ndarray]:
         "synonym": gained * (words[descent.node, concept] > 1),
         "borrowable": gained * descent.borrowability[concept],
     }
-    sets = {name: descent.matrix(values) for name, values in layers.items()}
-    return lambda how: (sets[how.split()[0]].T @ sets[how.split()[1]]).toarray().clip(0)
+    return {name: descent.matrix(values) for name, values in layers.items()}
 
 
 def _candidates(surprises: list[np.ndarray], is_lateral: np.ndarray) -> tuple[np.ndarray, ...]:

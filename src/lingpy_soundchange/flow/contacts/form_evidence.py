@@ -1,61 +1,20 @@
 """What the forms of shared words say about each ordered pair of languages."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from ...alignment.counting import others_like
-from ...data import Ragged, Wordlist
-from ...data.ragged import spans
+from ...data import Wordlist
 from ..descent import Descent
-from ..phonotactics import Phonotactics
 from ..relations import Relations
-from ..similarity import FormSimilarity, best_per_group
+from ..similarity import best_per_group
+from ..spoken import SpokenWords, has_forms
 from .donor_mixture import chance_rates, compete
 from .tree_evidence import Features
 
 _CHANCE_FIT = 0.1
-_MOST_COGNATES = 110
-_BLOCK_PAIRS = 1_000_000
-
-
-class _SpokenWords:
-    """The words of the lexicon that have sounds."""
-
-    def __init__(self, descent: Descent, wordlist: Wordlist, relations: Relations) -> None:
-        lexicon = descent.lexicon
-        spoken = np.flatnonzero(wordlist.sounds.lengths[lexicon.form])
-        self.node, self.cognateset = lexicon.node[spoken], lexicon.cognateset[spoken]
-        self.sounds = wordlist.sounds.take(lexicon.form[spoken])
-        self.recent = descent.look_up(descent.recent, self.cognateset, self.node)
-        self.likeness, self.form = FormSimilarity(wordlist), lexicon.form[spoken]
-        letters = self.likeness.letters.take(self.form)
-        self.phonotactics = Phonotactics(letters, self.node, lexicon.concept[spoken])
-        self.own_fit = self.phonotactics.fit(np.arange(len(spoken)), self.node)
-        self.kinship = relations.level[relations.ancestor]
-
-    def align(self, word: np.ndarray, other: np.ndarray) -> tuple[np.ndarray, Ragged]:
-        return self.likeness.align(self.form[word], self.form[other])
-
-    def cognate_pairs(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """Each word with each of its cognates in other languages, a block of words at a time.
-
-        In a huge set, a word meets its neighbours in the tree and an even sample of the rest.
-        """
-        first = np.searchsorted(self.cognateset, self.cognateset)
-        sizes = np.bincount(self.cognateset)[self.cognateset]
-        counts = sizes.clip(max=_MOST_COGNATES)
-        bounds = np.flatnonzero(np.diff(counts.cumsum() // _BLOCK_PAIRS)) + 1
-        for block in np.split(np.arange(len(sizes)), bounds):
-            word, step = np.repeat(block, counts[block]), spans(0 * block, counts[block])
-            size, near = sizes[word], _MOST_COGNATES // 2
-            far = (step - near).clip(0) * (size - _MOST_COGNATES) // near
-            sampled = (word - first[word] - near // 2 + step + far) % size
-            other = first[word] + np.where(size > _MOST_COGNATES, sampled, step)
-            differ = self.node[word] != self.node[other]
-            if differ.any():
-                yield word[differ], other[differ]
 
 
 class FormEvidence:
@@ -64,13 +23,11 @@ class FormEvidence:
     def __init__(self, descent: Descent, wordlist: Wordlist, relations: Relations) -> None:
         lexicon, leaves = descent.lexicon, np.flatnonzero(relations.tree.is_leaf)
         self.surprises: list[np.ndarray] = []
-        is_spoken = wordlist.sounds.lengths[lexicon.form] > 0
-        sets, nodes = lexicon.cognateset[is_spoken], lexicon.node[is_spoken]
-        if is_spoken.mean() < 0.5 or not ((np.diff(sets) == 0) & (np.diff(nodes) != 0)).any():
+        if not has_forms(lexicon, wordlist):
             return
         self._shares = relations.leaf_shares[:, leaves]
         concepts = lexicon.shared_concepts.clip(1)
-        words = _SpokenWords(descent, wordlist, relations)
+        words = SpokenWords(descent, wordlist, relations)
         self._counts = _count(words, leaves, concepts[np.ix_(leaves, leaves)].ravel())
         strong = self._lifted("strong")
         self._chance = concepts * chance_rates(strong / concepts, relations)[0]
@@ -110,7 +67,7 @@ class FormEvidence:
         }
 
 
-def _count(words: _SpokenWords, leaves: np.ndarray, concepts: np.ndarray) -> dict[str, np.ndarray]:
+def _count(words: SpokenWords, leaves: np.ndarray, concepts: np.ndarray) -> dict[str, np.ndarray]:
     """Per donor and recipient among `leaves`: sums over the words that they share."""
     place, count = np.searchsorted(leaves, words.node), len(leaves)
     counts: dict[str, np.ndarray] = defaultdict(lambda: np.zeros(count * count, np.float32))
@@ -167,7 +124,7 @@ def _best_matches(
     return closer[row, kinship + 1], np.maximum.accumulate(best, axis=1)[row, kinship]
 
 
-def _irregularity(words: _SpokenWords, blocks: Sequence[tuple[np.ndarray, ...]]) -> np.ndarray:
+def _irregularity(words: SpokenWords, blocks: Sequence[tuple[np.ndarray, ...]]) -> np.ndarray:
     """Per word: how much rarer than usual its sound correspondences with its nearest relative
     are. A loan has not been through its branch's sound laws."""
     irregularity = np.zeros(len(words.node))

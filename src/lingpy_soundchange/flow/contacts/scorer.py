@@ -51,6 +51,18 @@ class Beliefs:
     along: np.ndarray  # the link holds
     either: np.ndarray  # it or its reverse holds
 
+    @classmethod
+    def of(
+        cls, logits: np.ndarray, reverse: np.ndarray, is_possible: np.ndarray | None = None
+    ) -> "Beliefs":
+        exact, one_way, both = np.exp(np.clip(logits, -30, 30), dtype=float)
+        if is_possible is not None:
+            # Where one direction is impossible, so is a contact in both: the other remains.
+            one_way = is_possible * (one_way + both * ~is_possible[reverse])
+            exact, both = exact * is_possible, both * is_possible * is_possible[reverse]
+        either = one_way + one_way[reverse] + both
+        return cls(exact / (1 + exact), (one_way + both) / (1 + either), either / (1 + either))
+
 
 def forward(
     network: Network, graph: Candidates, add_up: Callable[[Array, Array, int], Array]
@@ -96,16 +108,13 @@ def forward(
     return exact, one_way, both + both[graph.reverse]
 
 
-def believe(evidence: ContactEvidence) -> Beliefs:
-    """By the mean logits of several networks, trained alike from different seeds."""
+def score_candidates(evidence: ContactEvidence) -> np.ndarray:
+    """Shape (3, candidates): the mean logits of several networks, trained from different seeds."""
     if not len(evidence.donor):
-        return Beliefs(*np.zeros((3, 0)))
+        return np.zeros((3, 0))
     networks = list(shipped("contacts").values())
     graph = Candidates.of(evidence, networks[0])
-    logits = np.mean([forward(network, graph, _add_up) for network in networks], axis=0)
-    exact, one_way, both = np.exp(np.clip(logits, -30, 30), dtype=float)
-    either = one_way + one_way[graph.reverse] + both
-    return Beliefs(exact / (1 + exact), (one_way + both) / (1 + either), either / (1 + either))
+    return np.mean([forward(network, graph, _add_up) for network in networks], axis=0)
 
 
 def _add_up(rows: np.ndarray, index: np.ndarray, count: int) -> np.ndarray:

@@ -18,14 +18,14 @@ _CONCEPT_PRIOR = 0.6  # loans; the lower, the more one language's loan speaks fo
 
 
 def find_loans(
-    descent: Descent, wordlist: Wordlist, links: Sequence[Link]
+    descent: Descent, wordlist: Wordlist, links: Sequence[Link], may_lend: np.ndarray
 ) -> tuple[list[Loan], np.ndarray]:
     """Each form that is more likely borrowed than not if the links are true, under its best link;
     and per link, the loans to be expected per concept in a language at or below its target.
 
     A loan's score also counts the chance that the link is true and points this way.
     """
-    transfers = list(TransferSearch(descent, wordlist).transfers(links))
+    transfers = list(TransferSearch(descent, wordlist).transfers(links, may_lend))
     if not transfers:
         return [], np.zeros(len(links))
     chances = [

@@ -49,12 +49,14 @@ class TransferSearch:
         self.has_sounds = wordlist.sounds.lengths > 0
         self.likeness, self.present = FormSimilarity(wordlist), descent.matrix(descent.present)
 
-    def transfers(self, links: Sequence[Link]) -> Iterator[Transfer]:
+    def transfers(self, links: Sequence[Link], may_lend: np.ndarray) -> Iterator[Transfer]:
         tree, sounds = self.tree, self.wordlist.sounds
         for number, link in enumerate(links):
             sources = self.forms.take(np.arange(link.source, tree.end[link.source])).values
             for leaf in range(link.target, tree.end[link.target]):
                 forms, donors = self.forms[leaf], sources
+                if not may_lend[link.source, leaf]:
+                    continue
                 if not len(forms) or not len(donors):
                     continue
                 by_sound = min(self.has_sounds[forms].mean(), self.has_sounds[donors].mean()) > 0.9

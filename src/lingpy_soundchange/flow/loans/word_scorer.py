@@ -1,0 +1,29 @@
+"""Two rounds of small networks judge each word: alone, then beside the other judgements."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...learning.network import Networks
+from ..contacts.tree_evidence import Features
+from .word_evidence import WordEvidence
+
+ROUNDS = ("words", "words in context")
+
+
+class WordOdds(NamedTuple):
+    """Log-odds per word."""
+
+    loan: np.ndarray
+    shared: np.ndarray  # a loan joins it to a word of another family, in either direction
+
+
+def as_rows(features: Features) -> np.ndarray:
+    return np.column_stack([np.asarray(x, np.float32) for x in features.values()]).clip(-5, 5)
+
+
+def judge_words(evidence: WordEvidence, networks: Networks) -> WordOdds:
+    features = evidence.features()
+    first = networks[ROUNDS[0]].taking(features)(as_rows(features))
+    features |= evidence.context(first)
+    return WordOdds(*networks[ROUNDS[1]].taking(features)(as_rows(features)).astype(float).T)
