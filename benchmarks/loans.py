@@ -1,27 +1,34 @@
 """The default method of `soundchange.flow`: contacts, their support, and loanwords."""
 
 import tempfile
-from collections import Counter, defaultdict
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from lingpy_soundchange.evaluation.contacts import (
-    NamedLink,
     contacts_meant,
-    f_scores,
+    count_contacts,
+    lineages_of,
     score_contacts,
 )
-from lingpy_soundchange.flow.network import infer_network
-from lingpy_soundchange.io.text import read_delimited
+from lingpy_soundchange.flow.links import Link
+from lingpy_soundchange.flow.network import infer_network, links_of
+from lingpy_soundchange.learning.weights import shipped
 from lingpy_soundchange.simulation.scenario import simulate_scenario
 from lingpy_soundchange.simulation.settings import Settings
-from lingpy_soundchange.workflow.flow import infer_flow
-from tests.known_answers.scenarios import count_links
+from lingpy_soundchange.workflow.evaluate_contacts import read_contacts
+from tests.known_answers.scenarios import count_links, named_links
+from training.families import families
+from training.held_out import held_out_beliefs
+from training.loan_lessons import Curriculum, judged_by
+from training.loans import fit_word_judges
 
-from .contacts import SCORES, NorthEuraLex, run_flow, score_cells
+from .contacts import SCORES, run_flow, score_cells
 from .harness import table
+from .loanwords import beside_lingrex, marked_loans
 
 FIRST_SEED = 1001  # no history from here on had a part in training or in choosing settings
 _NOISE = {"cognate_errors": 0.3, "lookalikes": 0.2, "synonyms": 0.15, "missing": 0.1}
@@ -52,102 +59,93 @@ CONDITIONS = {
     ),
 }
 _BANDS = (0.9, 0.7, 0.5, 0.4)
-_NAMED = (("fra", "eng"), ("pes", "uzn"), ("pes", "azj"))
 
 
 def run(data: Path) -> str:
+    curriculum = Curriculum(data)
+    with tempfile.TemporaryDirectory() as scratch:
+        times = beside_lingrex(data, Path(scratch, "seabor")), _time(data, Path(scratch, "north"))
+    return page(marked_loans(curriculum), _northeuralex(curriculum), times, _simulations())
+
+
+def page(words: str, contacts: str, times: Sequence[str], simulations: str) -> str:
     return f"""## Contacts and loanwords
 
-The default method of `soundchange.flow`, with default settings. It is trained on simulations only.
-Its settings were chosen on simulations and on the Baltic area of NorthEuraLex, and the scores on the
-other areas and on `sabor` were seen in development. No choice rests on `seabor`. The [scores](flow.md#scoring-a-network) are those of
-`soundchange.evaluate --contacts`.
+The default method of `soundchange.flow`, with default settings. The shipped weights have
+[seen](flow-methods.md#training) every real dataset below, so the figures to go by are those of weights
+trained without the scored families. Even so they are on the high side: inputs and thresholds were
+chosen with these figures in view, and the cognate detector has seen the cognates, though not the
+loan marks, of the four Lexibank datasets.
 
-{_northeuralex(data)}
+### Marked loans
 
-{_sabor(data)}
+Loan marks and the experts' cognates are hidden. For each dataset, the judges of single words are
+trained without any dataset that shares a family with it; the reviser of links is the shipped one.
+The four Lexibank datasets score all listed words against `Loan`. The best published F1 is 0.848 on
+`sabor` (supervised) and 0.635 on `seabor` (LingRex).
 
-{_seabor(data)}
+{words}
 
-{_simulations()}
+### NorthEuraLex
+
+All 107 languages, with detected cognates and the book's tree; the
+[scores](flow.md#scoring-a-network) are those of `soundchange.evaluate --contacts`. In the first row,
+each link is judged by a reviser that saw no contact of either end's family, and words by judges that
+saw no marked loan of any family of NorthEuraLex.
+
+{contacts}
+
+### Time
+
+{times[0]}
+
+{times[1]}
+
+{simulations}
 """
 
 
-def _links(result: Path) -> list[NamedLink]:
-    rows = read_delimited(result / "flow.csv", required=(("Source_ID",),))
-    return list(zip(*map(rows.required, ("Source_ID", "Target_ID", "Kind"))))
+def _northeuralex(curriculum: Curriculum) -> str:
+    data, base = curriculum.data, curriculum.northeuralex
+    judges = fit_word_judges(curriculum.words, families(base.wordlist, data))
+    blind, seen = judged_by(base, judges), judged_by(base, shipped("loans"))
+    held_out = links_of(blind, held_out_beliefs(blind, curriculum.contacts(judges)))
+    tree, gold = base.descent.lexicon.tree, read_contacts(data / "northeuralex" / "contacts.tsv")
+    lineages, rows = lineages_of(tree), []
+    for name, links in (("Left out", held_out), ("Shipped", links_of(seen, seen.beliefs()))):
+        named = named_links(tree, links)
+        arrows = [
+            contacts_meant(a, b, gold, lineages) for a, b, kind in named if kind == "directed"
+        ]
+        russian = sum(source == "rus" for source, _ in set().union(*arrows))
+        cells = score_cells(score_contacts(count_contacts(named, gold, lineages)))
+        rows.append((name, *cells, russian))
+    bands = {band: Counter[str]() for band in _BANDS}
+    for link in held_out:
+        bands[_band(link)] += count_contacts(named_links(tree, [link]), gold, lineages)
+    header = ["Weights", *SCORES, f"From Russian, of {sum(a == 'rus' for a, _ in gold)}"]
+    return f"""{table(header, rows)}
+
+Support in the first row. A link counts as wrong unless the book lists it, and the list lacks some
+well-known contacts, such as Russian to Komi-Zyrian.
+
+{_calibration(bands)}"""
 
 
-def _northeuralex(data: Path) -> str:
-    with tempfile.TemporaryDirectory() as scratch:
-        plfi, plfi_links = run_flow(data, Path(scratch), "--method", "plfi"), _links(Path(scratch))
-        run_flow(data, Path(scratch), "--method", "clfi")
-        clfi_links = _links(Path(scratch))
-        ours, links = run_flow(data, Path(scratch)), _links(Path(scratch))
-        region = NorthEuraLex(data, Path(scratch))
-    listed = read_delimited(data / "northeuralex" / "areas.tsv", required=(("Area",),))
-    areas: dict[str, list[str]] = defaultdict(list, {"all": []})
-    for area, language in zip(listed.required("Area"), listed.required("Language_ID")):
-        areas[area].append(language)
+def _time(data: Path, output: Path) -> str:
+    cost = run_flow(data, output)
+    return f"On NorthEuraLex it takes {cost.cpu:.0f} CPU seconds and {cost.memory:,.0f} MB."
+
+
+def _band(link: Link) -> float:
+    return next(band for band in _BANDS if (link.support or 0) >= band)
+
+
+def _calibration(bands: dict[float, Counter[str]]) -> str:
     rows = [
-        (area.title(), method, *score_cells(region.score(found, languages)))
-        for area, languages in areas.items()
-        for method, found in (("default", links), ("PLFI", plfi_links), ("CLFI", clfi_links))
+        (f"{b} and up", c["links"], 1 - c["wrong"] / max(c["links"], 1)) for b, c in bands.items()
     ]
-    arrows = [link[:2] for link in links if link[2] == "directed"]
-    found = set().union(*(contacts_meant(*pair, region.gold, region.lineages) for pair in arrows))
-    russian = {pair for pair in region.gold if pair[0] == "rus"}
-    into_russian = sum(target == "rus" for _, target in arrows)
-    named = ", ".join(f"{a} → {b} is {'found' if (a, b) in found else 'missed'}" for a, b in _NAMED)
-    return f"""### NorthEuraLex
-
-One run on all 107 languages, with detected cognates and the book's tree. An area's row counts the
-links and contacts among its languages and their ancestors. PLFI and CLFI are our
-implementations of the book's default variants, scored in the same way.
-
-{table(["Area", "Method", *SCORES], rows)}
-
-Arrows stand for {len(found & russian)} of the {len(russian)} known contacts from Russian;
-arrows into Russian: {into_russian}. Of other well-known contacts, {named}.
-
-The whole command takes {ours.cpu / plfi.cpu:.2f} times the CPU time of `--method plfi` and
-{ours.wall / plfi.wall:.2f} times its wall time, with a peak of {ours.memory:.0f} MB."""
-
-
-def _sabor(data: Path) -> str:
-    result = infer_flow(data / "sabor")
-    forms = zip(*map(result.source.forms.required, ("ID", "Borrowed", "Donor_Language")))
-    gold = {form for form, borrowed, donor in forms if (borrowed, donor) == ("True", "Spanish")}
-    found = {each.target_form for each in result.borrowings if each.contact.source == "Spanish"}
-    scores = f_scores(len(found & gold), len(found - gold), len(gold - found))
-    rows = [
-        ("Ours, without labels or a tree", *scores.values()),
-        ("Best supervised model, as published", "", "", 0.848),
-        ("Closest SCA match, as published", "", "", 0.787),
-    ]
-    return f"""### Spanish loans in `sabor`
-
-All rows of the BorrowingTable whose link starts at Spanish, against the
-{len(gold):,} annotated loans.
-
-{table(["Method", "Precision", "Recall", "F1"], rows)}"""
-
-
-def _seabor(data: Path) -> str:
-    result = infer_flow(data / "seabor")
-    words = result.source.wordlist
-    family = {key: words.languages[at].family for key, at in zip(words.form_ids, words.language)}
-    pairs = [(each.source_form, each.target_form) for each in result.borrowings]
-    found = {form for pair in pairs if family[pair[0]] != family[pair[1]] for form in pair}
-    gold = set(read_delimited(data / "seabor" / "gold.tsv").required("Form_ID"))
-    scores = f_scores(len(found & gold), len(found - gold), len(gold - found))
-    rows = [("Ours", *scores.values()), ("LingRex's published clusters", "", "", 0.635)]
-    return f"""### Loans between families in `seabor`
-
-The words at either end of a loan between two families of South-East Asia, against the {len(gold):,} that
-experts marked (List & Forkel 2022). We name a loan only along a link of the network, and so miss most.
-
-{table(["Method", "Precision", "Recall", "F1"], rows)}"""
+    return table(["Support", "Links", "Right"], rows)
 
 
 def _simulations() -> str:
@@ -164,7 +162,7 @@ def _simulations() -> str:
             network = infer_network(wordlist, scenario.sets, tree)
             for link in network.links:
                 one = count_links(scenario, network.tree, [link])
-                band = next(band for band in _BANDS if (link.support or 0) >= band)
+                band = _band(link)
                 bands[band] += one
                 sure += one if band == _BANDS[0] else Counter()
             counts += count_links(scenario, network.tree, network.links)
@@ -176,9 +174,6 @@ def _simulations() -> str:
         rows.append((name, count, *cells, f"{counts['wrong'] / count:.2f}", share))
     header = ["Condition", "Histories", "Directed precision", "Directed recall", "Directed F"]
     header += ["Skeleton F", "False links each", "Right at support 0.9 and up"]
-    calibration = [
-        (f"{band} and up", c["links"], 1 - c["wrong"] / c["links"]) for band, c in bands.items()
-    ]
     return f"""### Fresh simulations
 
 Strict scores, all counts pooled. There are 1,000 concepts, or 500 in the last row and outside
@@ -189,4 +184,4 @@ training. Noisy cognates come without dates and coordinates, and have these sett
 
 Support over all of these conditions; each link counts in its highest band:
 
-{table(["Support", "Links", "Right"], calibration)}"""
+{_calibration(bands)}"""

@@ -56,7 +56,7 @@ def test_the_default_writes_links_with_support_and_their_loans(cli, region, tmp_
     }
     first = links["contact-1"]
     assert re.search(f"{first['Source_ID']} -. {first['Target_ID']}", run.out)
-    loans = rows(tmp_path / "borrowings.csv")
+    loans = [row for row in rows(tmp_path / "borrowings.csv") if row["Flow_ID"]]
     assert loans and all(float(links[row["Flow_ID"]]["Support"]) >= 0.4 for row in loans)
     assert evaluate_contacts(tmp_path, region / "contacts.tsv")["skeleton"]["precision"] > 0.6
 

@@ -14,8 +14,10 @@ from lingpy_soundchange import flow
 from lingpy_soundchange.data import CognateSets, Tree, Wordlist
 from lingpy_soundchange.data.tree import Clade
 from lingpy_soundchange.evaluation.contacts import score_contacts
-from lingpy_soundchange.flow.contacts import donor_mixture, form_evidence, set_merging
+from lingpy_soundchange.flow import spoken as spoken_words
+from lingpy_soundchange.flow.contacts import donor_mixture, set_merging
 from lingpy_soundchange.flow.lexicon import CodedLexicon
+from lingpy_soundchange.flow.links import NONE
 from lingpy_soundchange.flow.options import DIRECTIONS, SKELETONS, Variant
 from lingpy_soundchange.simulation.scenario import simulate_scenario
 from lingpy_soundchange.simulation.settings import Settings
@@ -79,7 +81,7 @@ def test_one_donor_with_many_recipients(coded):
 def test_loans_are_borrowed_words_with_sources_on_the_donors_side(spoken):
     network, wordlist = network_of(spoken), spoken.wordlist
     node, end = network.tree.node_of_language(len(wordlist.languages)), network.tree.end
-    for loan in network.loans:
+    for loan in (each for each in network.loans if each.link != NONE):
         link = network.links[loan.link]
         assert link.target <= node[wordlist.language[loan.target_form]] < end[link.target]
         assert link.source <= node[wordlist.language[loan.source_form]] < end[link.source]
@@ -132,7 +134,7 @@ def plain(network, wordlist):
     return (
         network.tree.ids,
         links,
-        {(x.link, ids[x.target_form], ids[x.source_form]) for x in network.loans},
+        {(x.link, ids[x.target_form], [*ids, ""][x.source_form]) for x in network.loans},
     )
 
 
@@ -147,15 +149,15 @@ def test_the_order_of_the_input_does_not_matter(spoken, variant):
 def test_working_in_blocks_does_not_change_the_result(spoken, monkeypatch):
     expected = plain(network_of(spoken), spoken.wordlist)
     monkeypatch.setattr(donor_mixture, "_BLOCK_CASES", 2000)
-    monkeypatch.setattr(form_evidence, "_BLOCK_PAIRS", 2000)
+    monkeypatch.setattr(spoken_words, "_BLOCK_PAIRS", 2000)
     monkeypatch.setattr(set_merging, "_BLOCK_PAIRS", 20_000)
     assert plain(network_of(spoken), spoken.wordlist) == expected
 
 
 def test_a_word_of_a_huge_set_is_compared_with_a_bounded_sample(monkeypatch):
-    monkeypatch.setattr(form_evidence, "_MOST_COGNATES", 10)
+    monkeypatch.setattr(spoken_words, "_MOST_COGNATES", 10)
     words = SimpleNamespace(cognateset=np.repeat([0, 1], [4, 37]), node=np.arange(41))
-    ((word, other),) = form_evidence._SpokenWords.cognate_pairs(words)
+    ((word, other),) = spoken_words.SpokenWords.cognate_pairs(words)
     assert (words.cognateset[word] == words.cognateset[other]).all()
     assert len(set(zip(word, other))) == len(word) == 4 * 3 + 37 * 9
     assert {19, 21} <= set(other[word == 20])

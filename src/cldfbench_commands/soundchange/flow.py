@@ -15,7 +15,7 @@ def register(parser: argparse.ArgumentParser) -> None:
         "--method",
         choices=METHODS,
         default=METHODS[0],
-        help="networks trained on real and simulated loans, or one of the two methods of Dellert (2019)",
+        help="networks trained on real and simulated loans, or a method of Dellert (2019)",
     )
     add("--states", choices=STATES, help="plfi: how ancestors get their sets; ml-multi if unset")
     add("--skeleton", choices=SKELETONS, help="plfi, clfi: how links are removed; fs if unset")

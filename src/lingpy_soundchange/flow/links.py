@@ -32,6 +32,7 @@ class Loan:
     score: float
     # For a morpheme: start and stop of the borrowed sounds in the target, then in the source.
     part: tuple[int, int, int, int] | None = None
+    is_alternative: bool = False  # a further possible source of a loan that is listed already
 
 
 @dataclass(frozen=True, eq=False)

@@ -114,10 +114,11 @@ def links_of(survey: FlowSurvey, beliefs: Beliefs) -> tuple[Link, ...]:
 
 def loans_of(survey: FlowSurvey, links: Sequence[Link]) -> tuple[list[Loan], np.ndarray]:
     """The loans, and the weight of each link."""
-    loans, weights = find_loans(survey.descent, survey.wordlist, links, survey.chronology.may_lend)
-    if survey.has_forms:
-        loans = list_loans(survey.word_evidence, survey.word_odds, survey.cases, links, loans)
-    return loans, weights
+    linked = find_loans(survey.descent, survey.wordlist, links, survey.chronology.may_lend)
+    if not survey.has_forms:
+        return linked.loans, linked.weights
+    judged = survey.word_evidence, survey.word_odds, survey.cases
+    return list_loans(*judged, links, linked), linked.weights
 
 
 def _by_weight(links: Iterable[Link]) -> tuple[Link, ...]:

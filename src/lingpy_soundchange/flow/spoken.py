@@ -47,7 +47,7 @@ class SpokenWords:
 
     def cognate_pairs(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """Each word with each of its cognates in other languages, a block of words at a time."""
-        for word, other in peers(self.cognateset, np.arange(len(self)), _MOST_COGNATES):
+        for word, other in peers(self.cognateset, np.arange(len(self.node)), _MOST_COGNATES):
             differ = self.node[word] != self.node[other]
             if differ.any():
                 yield word[differ], other[differ]

@@ -12,7 +12,7 @@ from .text import RawTable
 
 _PROTO_NAME = re.compile(r"\W*(pre[-_ ]?)?proto", re.IGNORECASE)
 PROTO_FLAGS = ("Is_Proto", "Is_Protolanguage", "Is_Proto_Language", "IsProto", "Protolanguage")
-DATE_COLUMNS = (
+_DATE_COLUMNS = (
     ("Year", "Date"),
     ("Years_BP", "normalMean"),
     ("logNormalOffset",),
@@ -68,7 +68,7 @@ def read_concepts(table: RawTable | None, used: Collection[str]) -> list[Concept
 def _years(table: RawTable) -> list[float | None]:
     """From a calendar year, an age, or the priors on the age that BEAST takes (as in IE-CoR)."""
     years: list[float | None] = []
-    for date, *cells in zip(*(table.optional(*names) for names in DATE_COLUMNS)):
+    for date, *cells in zip(*(table.optional(*names) for names in _DATE_COLUMNS)):
         age, offset, beyond = map(_number, cells)
         if age is None and offset is not None:
             age = offset + (beyond or 0)

@@ -169,12 +169,13 @@ class LexicalFlow(Result):
                 f"{'; '.join(names[:_NAMED])}{more}."
             )
         lines.append(f"Links: {found}." if self.contacts else "No contact found.")
-        likely = [loan for loan in self.network.loans if loan.score >= SURE]
-        if self.network.loans:
+        loans = [loan for loan in self.network.loans if not loan.is_alternative]
+        likely = [loan for loan in loans if loan.score >= SURE]
+        if loans:
             outside = sum(loan.source_form == NONE for loan in likely)
             lines.append(
                 f"Loanwords: {len(likely):,} likely, {outside:,} of them without a source in the "
-                f"data; {len(self.network.loans) - len(likely):,} more are possible."
+                f"data; {len(loans) - len(likely):,} more are possible."
             )
         if self.contacts:
             lines += ["", "Strongest contacts:"]

@@ -22,6 +22,7 @@ _BORROWINGS = (
     Column("Score", "The chance that the word is borrowed", datatype="decimal"),
     Column("Source_Alignment", "The source, or its borrowed morpheme"),
     Column("Target_Alignment", "The borrowed sounds, aligned with those of the source"),
+    Column("Is_Alternative", "A further possible source of a loan", datatype="boolean"),
 )
 _ADAPTATIONS = (
     Column("ID", term="id"),
@@ -45,6 +46,7 @@ class Loanword:
     score: float
     source_alignment: str
     target_alignment: str
+    is_alternative: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,11 +57,17 @@ class Loanwords:
 
     @classmethod
     def of(cls, wordlist: Wordlist, loans: Sequence[Loan], flow_ids: Sequence[str]) -> "Loanwords":
-        """Link by link; then the loans with only a source; then those from outside the data."""
+        """Link by link; then the loans with only a source; those from outside; the alternatives."""
 
-        def place(loan: Loan) -> tuple[bool, bool, int, str]:
-            target = wordlist.form_ids[loan.target_form]
-            return loan.link == NONE, loan.source_form == NONE, loan.link, target
+        def place(loan: Loan) -> tuple[object, ...]:
+            forms = (wordlist.form_ids[each] for each in (loan.target_form, loan.source_form))
+            return (
+                loan.is_alternative,
+                loan.link == NONE,
+                loan.source_form == NONE,
+                loan.link,
+                *forms,
+            )
 
         return cls(wordlist, sorted(loans, key=place), flow_ids)
 
@@ -75,7 +83,7 @@ class Loanwords:
             columns = self._aligned.columns(number)
             source, target = (" ".join(symbols[each[side]] for each in columns) for side in (0, 1))
             ids = forms[loan.target_form], forms[loan.source_form], links[loan.link]
-            rows.append(Loanword(*ids, loan.score, source, target))
+            rows.append(Loanword(*ids, loan.score, source, target, loan.is_alternative))
         return tuple(rows)
 
     @cached_property
@@ -87,7 +95,7 @@ class Loanwords:
             (
                 f"{OUR_PREFIX}loan-{number}",
                 *(row.target_form, row.source_form, row.flow_id, f"{row.score:.3f}"),
-                *(row.source_alignment, row.target_alignment),
+                *(row.source_alignment, row.target_alignment, str(row.is_alternative).lower()),
             )
             for number, row in enumerate(self.rows, 1)
         ]

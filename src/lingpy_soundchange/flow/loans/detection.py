@@ -1,6 +1,7 @@
 """The words behind each link, with their likely sources."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from ...data.ragged import offsets_of
 from ..descent import Descent
 from ..links import Link, Loan
 from ..similarity import best_per_group
+from .pooling import greatest
 from .transfers import Transfer, TransferSearch
 
 _ROUNDS = 5
@@ -17,17 +19,22 @@ _TEMPER = 0.85  # the sounds of a word are not as independent as the model takes
 _CONCEPT_PRIOR = 0.6  # loans; the lower, the more one language's loan speaks for another's
 
 
+class LinkedLoans(NamedTuple):
+    loans: list[Loan]
+    weights: np.ndarray  # per link: loans per concept in a language at or below its target
+    doubt: np.ndarray  # per form: a sure link could have brought it, but its sounds do not fit
+
+
 def find_loans(
     descent: Descent, wordlist: Wordlist, links: Sequence[Link], may_lend: np.ndarray
-) -> tuple[list[Loan], np.ndarray]:
-    """Each form that is more likely borrowed than not if the links are true, under its best link;
-    and per link, the loans to be expected per concept in a language at or below its target.
+) -> LinkedLoans:
+    """Each form that is more likely borrowed than not if the links are true, under its best link.
 
     A loan's score also counts the chance that the link is true and points this way.
     """
     transfers = list(TransferSearch(descent, wordlist).transfers(links, may_lend))
     if not transfers:
-        return [], np.zeros(len(links))
+        return LinkedLoans([], np.zeros(len(links)), np.zeros(len(wordlist)))
     chances = [
         (each.odds * ~each.is_shifted > 1) * each.is_new[each.word] * 0.5 for each in transfers
     ]
@@ -58,7 +65,9 @@ def find_loans(
     recorded = np.append(0, np.cumsum(lexicon.attested.sum(axis=1) * lexicon.tree.is_leaf))
     targets = np.array([each.target for each in links])
     concepts = recorded[lexicon.tree.end[targets]] - recorded[targets]
-    return loans, np.bincount(link, chance, len(links)) / concepts.clip(1)
+    doubt = greatest(target, is_new * np.take(holds, link), len(wordlist))
+    doubt[: len(total)] *= 1 - total
+    return LinkedLoans(loans, np.bincount(link, chance, len(links)) / concepts.clip(1), doubt)
 
 
 def _odds(transfer: Transfer, chance: np.ndarray, borrowed: np.ndarray) -> np.ndarray:

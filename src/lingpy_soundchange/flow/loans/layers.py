@@ -33,8 +33,8 @@ class AlignedLoans:
         for row, loan in zip(places, loans):
             forms = [loan.target_form, loan.source_form]
             if loan.source_form != NONE and lengths[forms].all():
-                row.flat = loan.part or (0, lengths[forms[0]], 0, lengths[forms[1]])
-                row += sounds.offsets[forms][:, None]
+                part = loan.part or (0, lengths[forms[0]], 0, lengths[forms[1]])
+                row += np.reshape(part, (2, 2)) + sounds.offsets[forms][:, None]
         starts, stops = places.reshape(-1, 2).T
         both = Ragged(sounds.values[spans(starts, stops - starts)], offsets_of(stops - starts))
         target = 2 * np.arange(len(loans))

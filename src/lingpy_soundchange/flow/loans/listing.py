@@ -7,13 +7,14 @@ import numpy as np
 
 from ..links import NONE, Link, Loan
 from ..similarity import best_per_group
+from .detection import LinkedLoans
 from .pooling import logistic
 from .sources import SourceCases
 from .word_evidence import WordEvidence
 from .word_scorer import WordOdds
 
-LEAST_SCORE = 0.2
-_LEAST_ACROSS = 0.25
+LEAST_SCORE = 0.05
+_LEAST_ACROSS = 0.35
 _ALONG_A_LINK = 4.0  # how much likelier a source is if a link leads from it
 
 
@@ -22,40 +23,73 @@ def list_loans(
     odds: WordOdds,
     cases: SourceCases,
     links: Sequence[Link],
-    by_links: Sequence[Loan],
+    linked: LinkedLoans,
 ) -> list[Loan]:
-    """One for each form. `by_links` are those that the models of adaptation have found."""
+    """One for each form, and then the alternative sources."""
     words, count = evidence.words, len(evidence.words)
-    inside = np.bincount(cases.word, cases.chance, count)
-    across = np.bincount(cases.word, cases.chance * (cases.match >= 0), count)
-    score = (across + (1 - across) * logistic(odds.loan)).clip(max=1)
     link = _link_of_pairs(evidence, links)[words.node[cases.source], words.node[cases.word]]
     best = np.full(count, NONE)
     chosen = best_per_group(cases.word, cases.chance * np.where(link >= 0, _ALONG_A_LINK, 1))
     best[cases.word[chosen]] = chosen
-    has_source = (across >= _LEAST_ACROSS) | (inside - across >= LEAST_SCORE / 2)
-    is_listed = (score >= LEAST_SCORE) & (
-        has_source | (score - across >= np.maximum(across, LEAST_SCORE))
+    trust = 1 - linked.doubt[words.form] * np.append(link >= 0, False)[best]
+    across, within = (
+        trust * np.bincount(cases.word, cases.chance * kind, count)
+        for kind in (cases.match >= 0, cases.match < 0)
     )
-    loans = {}
-    for word in np.flatnonzero(is_listed).tolist():
-        form, case = int(words.form[word]), best[word]
-        loans[form] = Loan(NONE, form, NONE, float(score[word]))
-        if has_source[word]:
-            source = int(words.form[cases.source[case]])
-            loans[form] = Loan(
-                int(link[case]),
-                form,
-                source,
-                float(score[word]),
-                _part(evidence, cases.match[case]),
-            )
-    for loan in by_links:
+    score = (across + (1 - across) * trust * logistic(odds.loan)).clip(max=1)
+    least = worth_listing(score)
+    has_source = (across >= _LEAST_ACROSS) | (within >= score / 2)
+    is_listed = (score >= least) & (has_source | (score - across >= np.maximum(across, least)))
+
+    def from_case(case: int) -> Loan:
+        target, source = words.form[[cases.word[case], cases.source[case]]].tolist()
+        chance, part = float(score[cases.word[case]]), _part(evidence, cases.match[case])
+        return Loan(int(link[case]), target, source, chance, part)
+
+    loans = {
+        form: from_case(best[word])
+        if has_source[word]
+        else Loan(NONE, form, NONE, float(score[word]))
+        for word, form in zip(np.flatnonzero(is_listed), words.form[is_listed].tolist())
+    }
+    for loan in linked.loans:
         own = loans.get(loan.target_form, loan)
         if own.source_form == NONE or own.score <= loan.score or loan.score >= 0.5:
             part = own.part if own.source_form == loan.source_form else None
             loans[loan.target_form] = replace(loan, score=max(loan.score, own.score), part=part)
-    return [loans[form] for form in sorted(loans)]
+    listed = [loans[form] for form in sorted(loans)]
+    return listed + [
+        replace(loan, link=NONE, score=loans[loan.target_form].score, is_alternative=True)
+        for loan in map(from_case, _alternatives(evidence, odds, cases, listed))
+    ]
+
+
+def _alternatives(
+    evidence: WordEvidence, odds: WordOdds, cases: SourceCases, loans: Sequence[Loan]
+) -> np.ndarray:
+    """Between families, the sounds seldom tell which of several cognates was the very source. So
+    each of these that no loan names yet is paired with the loan that it suits best."""
+    words = evidence.words
+    word_of = dict(zip(words.form.tolist(), range(len(words))))
+    named, is_named = np.full(len(words), NONE), np.zeros(len(words), bool)
+    for loan in loans:
+        word, source = word_of.get(loan.target_form), word_of.get(loan.source_form)
+        if word is not None and source is not None and words.family[word] != words.family[source]:
+            named[word], is_named[[word, source]] = evidence.clan[source], True
+    suits = (named[cases.word] == evidence.clan[cases.source]) & ~is_named[cases.source]
+    suits = np.flatnonzero(suits & (odds.shared[cases.source] > 0) & (cases.chance > 0))
+    return suits[best_per_group(cases.source[suits], cases.chance[suits])]
+
+
+def worth_listing(chances: np.ndarray) -> float:
+    """The least chance in the list with the best expected balance of precision and recall (F1).
+
+    >>> worth_listing(np.array([0.9, 0.8, 0.1, 0.1]))
+    0.8
+    """
+    ranked = np.sort(chances)[::-1]
+    expected = ranked.cumsum() / (np.arange(1, len(ranked) + 1) + ranked.sum())
+    return max(float(ranked[expected.argmax()]), LEAST_SCORE)
 
 
 def _part(evidence: WordEvidence, match: int) -> tuple[int, int, int, int] | None:
