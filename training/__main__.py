@@ -7,7 +7,7 @@ from pathlib import Path
 import lingpy_soundchange
 from lingpy_soundchange.learning.weights import shipped_path
 
-from . import aligner, change, cognates, comparative, confidence, contacts, partial, rooting
+from . import aligner, change, cognates, comparative, confidence, contacts, loans, partial, rooting
 
 PACKAGE = Path(lingpy_soundchange.__file__).parent
 # Each with the file that it gives. A part may need the ones before it.
@@ -20,6 +20,7 @@ PARTS = {
     "confidence": (confidence.rebuild, shipped_path("confidence")),
     "contacts": (contacts.rebuild, shipped_path("contacts")),
     "rooting": (rooting.rebuild, shipped_path("rooting")),
+    "loans": (loans.rebuild, shipped_path("loans")),
 }
 
 
