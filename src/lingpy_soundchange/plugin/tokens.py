@@ -18,11 +18,16 @@ Tokens = Sequence[str]
 Matrix = list[list[str]]
 
 
+def _rank(name: Hashable) -> tuple[int, str]:
+    """Numbers by their value and names as text, so that the order of rows does not count."""
+    return (int(name), "") if isinstance(name, int | np.integer) else (-1, str(name))
+
+
 def wordlist_of(
     words: Sequence[Tokens], languages: Sequence[Hashable], concepts: Sequence[Hashable]
 ) -> Wordlist:
     language_of, concept_of = (
-        {name: index for index, name in enumerate(sorted(dict.fromkeys(names), key=str))}
+        {name: index for index, name in enumerate(sorted(set(names), key=_rank))}
         for names in (languages, concepts)
     )
     return Wordlist.build(
