@@ -15,7 +15,7 @@ from training.marked_loans import SCORED, MarkedWords
 
 from .harness import python, soundchange, table
 
-_LINGREX_SECONDS = 150
+_LINGREX_SECONDS = 100
 _LINGREX = """
 import logging, os, signal, sys
 from lingpy import Wordlist

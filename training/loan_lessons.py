@@ -24,6 +24,7 @@ from lingpy_soundchange.workflow.placement import tree_of
 from .contact_lessons import FIRST_SEED, training_settings, true_contacts
 from .families import credit
 from .marked_loans import LEXIBANK, NAMES, MarkedWords, marked_words, simulated_words
+from .planting import with_compounds_and_outside_loans
 
 CREDIT = (
     f"{credit(*LEXIBANK, 'abvd', 'sabor', 'seabor')}; on NorthEuraLex (CC BY-SA 4.0) with the "
@@ -88,21 +89,20 @@ class Curriculum:
         return {name: marked_words(self.data, name) for name in progress(NAMES, "Reading")}
 
     @cached_property
-    def histories(self) -> list[tuple[Scenario, FlowSurvey]]:
-        found = []
-        for number in progress(_HISTORIES, "Simulating"):
-            settings = training_settings(number)
-            concepts = min(settings.concepts, max(_MOST_FORMS // settings.land_cells, 100))
-            settings = replace(settings, forms=True, concepts=concepts)
-            scenario = simulate_scenario(settings, FIRST_SEED + number)
+    def histories(self) -> list[tuple[Scenario, MarkedWords, FlowSurvey]]:
+        scenarios, found = list(map(_small_scenario, progress(_HISTORIES, "Simulating"))), []
+        for at, scenario in enumerate(scenarios):
             if len(scenario.wordlist.languages) >= _FEWEST_LANGUAGES:
-                found.append((scenario, survey_of(scenario)))
-        return [each for each in found if each[1].has_forms]
+                outside, rng = scenarios[at - 1].wordlist, np.random.default_rng(at)
+                scenario, planted = with_compounds_and_outside_loans(scenario, outside, rng)
+                marked = simulated_words(scenario, planted)
+                found.append((scenario, marked, survey_of(marked)))
+        return [each for each in found if each[2].has_forms]
 
     @cached_property
     def words(self) -> list[WordLesson]:
         real = [WordLesson.of(each, survey_of(each)) for each in self.marked.values()]
-        return real + [WordLesson.of(simulated_words(s), survey) for s, survey in self.histories]
+        return real + [WordLesson.of(marked, survey) for _, marked, survey in self.histories]
 
     @cached_property
     def northeuralex(self) -> FlowSurvey:
@@ -123,7 +123,7 @@ class Curriculum:
     def contacts(self, word_judges: Networks) -> list[ContactLesson]:
         """The real lesson first."""
         lessons = [self.real_contacts(judged_by(self.northeuralex, word_judges))]
-        for scenario, survey in self.histories:
+        for scenario, _, survey in self.histories:
             survey = judged_by(survey, word_judges)
             if len(survey.candidates.donor):
                 truth = true_contacts(scenario, survey.descent.lexicon)
@@ -131,7 +131,13 @@ class Curriculum:
         return lessons
 
 
-def survey_of(known: MarkedWords | Scenario) -> FlowSurvey:
+def _small_scenario(number: int) -> Scenario:
+    settings = training_settings(number)
+    concepts = min(settings.concepts, max(_MOST_FORMS // settings.land_cells, 100))
+    return simulate_scenario(replace(settings, forms=True, concepts=concepts), FIRST_SEED + number)
+
+
+def survey_of(known: MarkedWords) -> FlowSurvey:
     return FlowSurvey(CodedLexicon.of(known.wordlist, known.sets, known.tree), known.wordlist, {})
 
 

@@ -15,9 +15,9 @@ from lingpy_soundchange.learning.weights import weight_bytes
 from .loan_lessons import CREDIT, ContactLesson, Curriculum, WordLesson
 
 _BATCH = 512
-_WORD_STEPS, _WORD_WIDTH, _WORD_NOISE = 700, 32, 0.3  # noise in standard deviations
+_WORD_STEPS, _WORD_WIDTH, _WORD_NOISE = 900, 32, 0.2  # noise in standard deviations
 _CONTACT_STEPS, _CONTACT_NOISE = 400, 0.1
-_SIMULATED_WORDS, _SIMULATED_CONTACTS = 0.5, 2.0  # their weight in all, where a dataset has 1
+_SIMULATED_WORDS, _SIMULATED_CONTACTS = 1.5, 2.0  # their weight in all, where a dataset has 1
 _ENOUGH_MARKS = 200  # a dataset with fewer counts for less
 _bce = torch.nn.functional.binary_cross_entropy_with_logits
 

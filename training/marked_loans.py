@@ -74,10 +74,12 @@ def _members_of_loan_sets(cldf: Path) -> Iterator[str]:
     return (form for form, cognateset in zip(*members) if cognateset in borrowed)
 
 
-def simulated_words(scenario: Scenario) -> MarkedWords:
+def simulated_words(scenario: Scenario, from_outside: np.ndarray) -> MarkedWords:
     wordlist, histories, stages = scenario.wordlist, scenario.etymologies, scenario.stage.tolist()
     loan = np.array([bool(histories.loans(stage)) for stage in stages])
     etymon = np.array([histories.stages[stage].etymon for stage in stages])
+    loan |= from_outside
+    etymon[from_outside] = len(histories.stages) + np.flatnonzero(from_outside)
     family = identify(np.unique([x.family for x in wordlist.languages], return_inverse=True)[1])
     shared = others_like(etymon) > others_like(etymon, family[wordlist.language])
     known = wordlist, scenario.sets, scenario.tree

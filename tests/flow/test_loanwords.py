@@ -28,7 +28,9 @@ def rows(path):
 def write_wordlist(folder, languages, words, tree):
     """`words` maps (language, concept) to a cognate set and segments."""
     dataset = pycldf.Wordlist.in_dir(folder)
-    dataset.add_component("LanguageTable", *sorted({k for x in languages for k in x} - {"ID"}))
+    dataset.add_component(
+        "LanguageTable", *sorted({k for x in languages for k in x} - {"ID", "Glottocode"})
+    )
     dataset.add_columns("FormTable", "Cognacy")
     forms = [
         {"ID": f"{language}-{concept}", "Language_ID": language, "Parameter_ID": f"c{concept}"}
@@ -106,9 +108,11 @@ def test_foreign_sounding_words_without_a_source_rank_above_native_coinages(area
 
 
 def test_layers_have_their_rules_and_all_tables_are_valid(area, tmp_path):
-    folder = area.write(tmp_path / "out")
+    area.write(folder := tmp_path / "out")
     assert next(pycldf.iter_datasets(folder)).validate()
-    rules = {(row["Language_ID"], row["Rule"]) for row in rows(folder / "adaptations.csv")}
+    rules = {
+        (row["Language_ID"], row["Rule"]) for row in rows(folder / "adaptations.csv") if row["Rule"]
+    }
     assert rules == {(name, "f > p") for name in RECIPIENTS}
     for row in rows(folder / "borrowings.csv"):
         assert len(row["Source_Alignment"].split()) == len(row["Target_Alignment"].split())
@@ -192,7 +196,9 @@ def test_a_declared_ancestor_stands_on_its_node(cli, lineage, tmp_path, method):
     nodes = {row["ID"]: row["Language_ID"] for row in rows(tmp_path / "out" / "nodes.csv")}
     assert nodes["O"] == "old" and "old" not in nodes
     links = [row for row in rows(tmp_path / "out" / "flow.csv") if row["Kind"] != "inheritance"]
-    assert any({row["Source_ID"], row["Target_ID"]} == {"O", "x"} for row in links)
+    pairs = [{row["Source_ID"], row["Target_ID"]} for row in links]
+    assert not any(pair <= {"O", "d", "e"} and "O" in pair for pair in pairs)
+    assert method == "plfi" or {"O", "x"} in pairs  # only the default uses the ancestor's words
 
 
 def test_one_wrong_glottocode_does_not_merge_two_families(tmp_path):

@@ -23,6 +23,7 @@ from .options import MAX_BOOTSTRAP, Variant
 from .survey import FlowSurvey
 
 Network = ContactNetwork
+_CONFIDENT = 0.7
 
 
 def infer_network(
@@ -60,10 +61,10 @@ def infer_network(
 
 
 def detect_loans(wordlist: Wordlist, sets: CognateSets, tree: Tree, *, seed: int = 1) -> np.ndarray:
-    """Per form: it is more likely borrowed than not."""
+    """Per form: it is a loan with confidence."""
     is_loan = np.zeros(len(wordlist), bool)
     loans = infer_network(wordlist, sets, tree, seed=seed).loans
-    is_loan[[loan.target_form for loan in loans if loan.score >= 0.5]] = True
+    is_loan[[loan.target_form for loan in loans if loan.score >= _CONFIDENT]] = True
     return is_loan
 
 

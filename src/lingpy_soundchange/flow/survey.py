@@ -12,12 +12,12 @@ from .contacts.evidence import ContactEvidence, PairMeasures
 from .contacts.revision import REVISER, revised, revision_features
 from .contacts.scorer import Beliefs, score_candidates
 from .contacts.set_merging import merge_loan_sets
-from .contacts.tree_evidence import Features
 from .descent import Descent
 from .lexicon import CodedLexicon
 from .loans.sources import SourceCases, trace_sources
 from .loans.word_evidence import WordEvidence
 from .loans.word_scorer import WordOdds, as_rows, judge_words
+from .pooling import Features
 from .relations import Relations
 from .spoken import has_forms
 

@@ -12,12 +12,7 @@ from .text import RawTable
 
 _PROTO_NAME = re.compile(r"\W*(pre[-_ ]?)?proto", re.IGNORECASE)
 PROTO_FLAGS = ("Is_Proto", "Is_Protolanguage", "Is_Proto_Language", "IsProto", "Protolanguage")
-_DATE_COLUMNS = (
-    ("Year", "Date"),
-    ("Years_BP", "normalMean"),
-    ("logNormalOffset",),
-    ("logNormalMean",),
-)
+_AGES = ("Years_BP", "normalMean", "logNormalOffset", "logNormalMean")
 _YEAR = re.compile(r"(-?\d{1,5})\s*(?:(BCE?)|CE|AD)?", re.IGNORECASE)
 _MOSTLY_STARRED = 0.8
 
@@ -68,8 +63,9 @@ def read_concepts(table: RawTable | None, used: Collection[str]) -> list[Concept
 def _years(table: RawTable) -> list[float | None]:
     """From a calendar year, an age, or the priors on the age that BEAST takes (as in IE-CoR)."""
     years: list[float | None] = []
-    for date, *cells in zip(*(table.optional(*names) for names in _DATE_COLUMNS)):
-        age, offset, beyond = map(_number, cells)
+    for date, *cells in zip(table.optional("Year", "Date"), *map(table.optional, _AGES)):
+        age, mean, offset, beyond = map(_number, cells)
+        age = mean if age is None else age
         if age is None and offset is not None:
             age = offset + (beyond or 0)
         if written := _YEAR.fullmatch(date.strip()):

@@ -9,10 +9,11 @@ from scipy.sparse import csr_array
 from ...data import Wordlist
 from ...learning.network import Network
 from ..descent import Descent
+from ..pooling import Features
 from ..relations import Relations
 from .donor_mixture import chance_rates, donor_mixture
 from .form_evidence import FormEvidence
-from .tree_evidence import Features, date_features, donor_features, place_features, tree_features
+from .tree_evidence import date_features, donor_features, place_features, tree_features
 
 _DONORS_PER_SCORE = 5
 # Sets are counted by how they stand in the donor and in the recipient.

@@ -8,11 +8,11 @@ import numpy as np
 from ...alignment.counting import others_like
 from ...data import Wordlist
 from ..descent import Descent
+from ..pooling import Features
 from ..relations import Relations
 from ..similarity import best_per_group
 from ..spoken import SpokenWords, has_forms
 from .donor_mixture import chance_rates, compete
-from .tree_evidence import Features
 
 _CHANCE_FIT = 0.1
 

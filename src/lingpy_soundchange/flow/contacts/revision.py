@@ -6,8 +6,8 @@ import numpy as np
 from ...learning.network import Array
 from ..loans.sources import SourceCases
 from ..loans.word_evidence import WordEvidence
+from ..pooling import Features
 from .evidence import ContactEvidence
-from .tree_evidence import Features
 
 REVISER = "contacts"
 _NOTABLE = 0.02  # loans per concept

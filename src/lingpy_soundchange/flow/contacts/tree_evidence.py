@@ -4,9 +4,8 @@ import numpy as np
 
 from ...data import Wordlist
 from ..descent import Descent
+from ..pooling import Features
 from ..relations import Relations
-
-Features = dict[str, np.ndarray]  # by name: a value for each candidate
 
 
 def donor_features(descent: Descent, relations: Relations, lengths: np.ndarray) -> Features:

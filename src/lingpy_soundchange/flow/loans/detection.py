@@ -10,8 +10,8 @@ from ...data import Wordlist
 from ...data.ragged import offsets_of
 from ..descent import Descent
 from ..links import Link, Loan
+from ..pooling import greatest
 from ..similarity import best_per_group
-from .pooling import greatest
 from .transfers import Transfer, TransferSearch
 
 _ROUNDS = 5

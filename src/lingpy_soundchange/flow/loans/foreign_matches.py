@@ -7,9 +7,9 @@ import numpy as np
 from ...alignment.counting import identify
 from ...data import Ragged, Wordlist
 from ...data.ragged import offsets_of, spans
+from ..pooling import mean_by
 from ..similarity import best_per_group
 from ..spoken import SpokenWords, peers
-from .pooling import mean_by
 
 _MOST_PEERS = 150
 _DECOYS = 20

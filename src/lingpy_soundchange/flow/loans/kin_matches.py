@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...alignment.counting import identify
+from ..pooling import centred, greatest
 from ..spoken import SpokenWords, peers
-from .pooling import centred, greatest
 
 _MOST_PEERS = 60
 

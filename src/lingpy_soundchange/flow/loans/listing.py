@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from ..links import NONE, Link, Loan
+from ..pooling import logistic
 from ..similarity import best_per_group
 from .detection import LinkedLoans
-from .pooling import logistic
 from .sources import SourceCases
 from .word_evidence import WordEvidence
 from .word_scorer import WordOdds
@@ -36,7 +36,8 @@ def list_loans(
         trust * np.bincount(cases.word, cases.chance * kind, count)
         for kind in (cases.match >= 0, cases.match < 0)
     )
-    score = (across + (1 - across) * trust * logistic(odds.loan)).clip(max=1)
+    # A word that another family shares is borrowed from there, or else is the origin.
+    score = (across + logistic(-odds.shared) * trust * logistic(odds.loan)).clip(max=1)
     least = worth_listing(score)
     has_source = (across >= _LEAST_ACROSS) | (within >= score / 2)
     is_listed = (score >= least) & (has_source | (score - across >= np.maximum(across, least)))
@@ -54,9 +55,9 @@ def list_loans(
     }
     for loan in linked.loans:
         own = loans.get(loan.target_form, loan)
-        if own.source_form == NONE or own.score <= loan.score or loan.score >= 0.5:
-            part = own.part if own.source_form == loan.source_form else None
-            loans[loan.target_form] = replace(loan, score=max(loan.score, own.score), part=part)
+        is_better = own.source_form == NONE or own.score <= loan.score or loan.score >= 0.5
+        chosen_loan = loan if is_better and not (own.part and own.link == loan.link) else own
+        loans[loan.target_form] = replace(chosen_loan, score=max(loan.score, own.score))
     listed = [loans[form] for form in sorted(loans)]
     return listed + [
         replace(loan, link=NONE, score=loans[loan.target_form].score, is_alternative=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...alignment.counting import identify
-from .pooling import greatest, logistic
+from ..pooling import greatest, logistic
 from .word_evidence import WordEvidence
 from .word_scorer import WordOdds
 
@@ -68,7 +68,8 @@ def _across_families(
         of_side = greatest(side, claim, len(side))[side]
         part = fit * origin[other] * rate
         part /= np.bincount(side, part)[side] + 1e-30
-        rivals = np.bincount(word, of_side * part, count) + origin
+        at_home = greatest(evidence.clan, origin, count)[evidence.clan]
+        rivals = np.bincount(word, of_side * part, count) + at_home
         chance = shared[word] * of_side * part / rivals[word]
         lent, taken = (np.bincount(each, chance * events, nodes) for each in (donor, recipient))
         prestige = np.log((lent + 10) / (taken + 10))

@@ -8,14 +8,13 @@ from scipy.sparse import csr_array
 from ...alignment.counting import identify, others_like
 from ...alignment.information import neighbours
 from ...data import Wordlist
-from ..contacts.tree_evidence import Features
 from ..descent import Descent
+from ..pooling import Features, centred, greatest, logistic, mean_by, mean_of_others
 from ..relations import Relations
 from ..similarity import best_per_group
 from ..spoken import SpokenWords
 from .foreign_matches import STRIKING, ForeignMatches
 from .kin_matches import KinMatches
-from .pooling import centred, greatest, logistic, mean_by, mean_of_others
 
 
 class WordEvidence:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...learning.network import Networks
-from ..contacts.tree_evidence import Features
+from ..pooling import Features
 from .word_evidence import WordEvidence
 
 ROUNDS = ("words", "words in context")
@@ -26,4 +26,7 @@ def judge_words(evidence: WordEvidence, networks: Networks) -> WordOdds:
     features = evidence.features()
     first = networks[ROUNDS[0]].taking(features)(as_rows(features))
     features |= evidence.context(first)
-    return WordOdds(*networks[ROUNDS[1]].taking(features)(as_rows(features)).astype(float).T)
+    loan, shared = networks[ROUNDS[1]].taking(features)(as_rows(features)).astype(float).T
+    # Without a match of its own or among its cognates, a word has nothing to be shared with.
+    matches = np.bincount(evidence.clan[evidence.foreign.word], minlength=len(loan))
+    return WordOdds(loan, np.where(matches[evidence.clan] > 0, shared, -np.inf))

@@ -1,8 +1,10 @@
-"""Sums, means and maxima of values by group."""
+"""Means and maxima of values by group."""
 
 import numpy as np
 
-from ...alignment.counting import identify
+from ..alignment.counting import identify
+
+Features = dict[str, np.ndarray]  # by name: a value for each word, or for each candidate link
 
 
 def greatest(group: np.ndarray, values: np.ndarray, count: int, floor: float = 0) -> np.ndarray:
