@@ -19,6 +19,7 @@ _OWN_SAY = 0.2  # of a column against its pattern, so that a stray one is not fo
 _DISAGREEMENT, _LEAST = 0.2, 0.2  # the vote against the commonest reflex; the grounds without any
 _FEWEST, _LAWFUL, _PREDICTABLE = 6, 0.65, 0.6  # sets; the rates of a loss and of one inserted vowel
 _WITNESSED, _RETAINED = 0.2, 0.75  # the least vote for a retained final vowel; its chance
+_LEAD = 1.5  # more than a column's own say can make up
 _TONELESS = 0.25  # a vote for no tones at all that outweighs the others: tones arise more easily
 
 
@@ -61,7 +62,16 @@ def drafted(survey: Survey, networks: Networks) -> Draft:
     draft, fixed = labelled(Draft.by_vote(survey), networks), column_features(survey)
     for number in range(ROUNDS):
         draft = trimmed(draft, fixed, networks, number)
-    return Draft(survey, np.maximum(draft.kept, _RETAINED * _retained(draft, fixed)), draft.chances)
+    kept = np.maximum(draft.kept, _RETAINED * _retained(draft, fixed))
+    return Draft(survey, kept, _without_ties(draft))
+
+
+def _without_ties(draft: Draft) -> np.ndarray:
+    """A close decision would split a pattern into two phonemes that no language tells apart."""
+    survey, pattern = draft.survey, draft.survey.patterns.of_column
+    leads = survey.candidates == draft.counts(pattern).argmax(axis=1)[pattern, None]
+    chances = draft.chances * np.where(leads, _LEAD, 1)
+    return chances / chances.sum(axis=1, keepdims=True)
 
 
 def _retained(draft: Draft, fixed: Features) -> np.ndarray:
