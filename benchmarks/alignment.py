@@ -33,6 +33,7 @@ FOLDS = ({"Indo-European"}, {"Sino-Tibetan"}, {"Quechuan", "Japonic", "Uralic"})
 def run(data: Path) -> str:
     logging.getLogger("lingpy").disabled = True
     source = open_source(data / "lexibank" / "sidwellbahnaric", use_config=False)
+    larger = open_source(data / "lexibank" / "iecor", use_config=False)
     return f"""## Alignment
 
 Column F on the 750 expert alignments of `bdpa` (List & Prokić 2014). The sets of each family are
@@ -45,7 +46,7 @@ Time within one process, once kernels are loaded, from lists of segments to resu
 starts and ends with arrays instead. Large inputs come from `sidwellbahnaric`, and LexStat runs
 `get_scorer(runs=1000)` and Infomap. Loading our kernels adds about a second, once per process.
 
-{_speed(source)}
+{_speed(source, larger)}
 
 {_scale(data)}
 
@@ -108,14 +109,14 @@ def _translations(wordlist: Wordlist, count: int) -> list[tuple[int, int]]:
     return list(islice((pair for each in forms for pair in combinations(each, 2)), count))
 
 
-def _speed(source: Source) -> str:
+def _speed(source: Source, larger: Source) -> str:
     wordlist = source.wordlist
     tokens = [written.split() for written in wordlist.segments]
     forms = _translations(wordlist, 20_000)
     pairs = [(tokens[one], tokens[other]) for one, other in forms]
 
-    def alignments(library: Any, *size: int) -> None:
-        library.Alignments(_rows(source, *size), ref="cogid").align()
+    def alignments(library: Any, *size: int, of: Source = source) -> None:
+        library.Alignments(_rows(of, *size), ref="cogid").align()
 
     def lexstat(library: Any, *size: int) -> None:
         found = library.LexStat(_rows(source, *size))
@@ -132,6 +133,9 @@ def _speed(source: Source) -> str:
         "`Multiple`, 100 words": lambda library: library.Multiple(tokens[:100]).prog_align(),
         "`Alignments`, 4 languages, 20 concepts": lambda library: alignments(library, 4, 20),
         f"`Alignments`, {len(wordlist):,} forms": lambda library: alignments(library, *everything),
+        f"`Alignments`, {len(larger.cognates.form):,} forms of `iecor`": lambda library: alignments(
+            library, len(larger.wordlist.languages), len(larger.wordlist.concepts), of=larger
+        ),
         "`LexStat`, 4 languages, 20 concepts": lambda library: lexstat(library, 4, 20),
         f"`LexStat`, {len(wordlist):,} forms": lambda library: lexstat(library, *everything),
     }

@@ -1,4 +1,7 @@
+import gc
+
 import lingpy
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -8,6 +11,9 @@ from lingrex.util import add_structure
 from wordlists import MIXE_ZOQUE, random_words
 
 import lingpy_soundchange as sc
+from lingpy_soundchange.alignment import align_sets
+from lingpy_soundchange.data import CognateSets
+from lingpy_soundchange.plugin import tokens
 
 NAMES = ["woldemort", "waldemar", "vladimir", "waldemar"]
 WORD = st.lists(st.sampled_from(["p", "a", "⁵⁵", "+", "o.ŋ", "x/∅", "?!"]), min_size=1, max_size=5)
@@ -28,6 +34,26 @@ def test_pairwise_keeps_any_segments(one, other):
     *rows, distance = sc.Pairwise([(one, other)])(distance=True)[0]
     assert is_alignment(rows, [one, other])
     assert (distance == 0) if one == other else (distance >= 0)
+
+
+@pytest.mark.parametrize("switch", [gc.disable, gc.enable])
+def test_the_garbage_collector_is_left_as_it_was_even_after_an_error(switch):
+    switch()
+    sc.Pairwise(*NAMES[:2]).align()
+    with pytest.raises(TypeError):
+        sc.Pairwise([(1, 2)])
+    is_enabled = gc.isenabled()
+    gc.enable()
+    assert is_enabled == (switch is gc.enable)
+
+
+def test_sets_of_plain_words_are_laid_out_like_all_others():
+    groups = [["h a n t", "a n d a"], ["t a + k u", "t a k"], ["k o.ŋ", "k o ŋ"], ["i k a", "i a"]]
+    words = [word.split() for group in groups for word in group]
+    wordlist = tokens.wordlist_of(words, [0, 1] * 4, [0] * 8)
+    sets = CognateSets.from_labels(wordlist, np.arange(8) // 2, list("abcd"))
+    aligned = align_sets(wordlist, sets)
+    assert tokens.matrices(wordlist, sets, aligned) == tokens._laid_out(wordlist, sets, aligned)
 
 
 def test_pairwise_learns_to_ignore_an_ending():

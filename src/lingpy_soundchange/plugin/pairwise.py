@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import cached_property
-from itertools import chain
+from itertools import accumulate, chain
 from typing import Any
 
 import lingpy
@@ -11,10 +11,13 @@ import numpy as np
 from ..alignment.correspondences import WordPairs
 from ..alignment.information import information_content
 from ..alignment.pairwise import align_pairs
+from ..alignment.paths import set_columns
 from ..data import Ragged
+from ..jit import kernel
 from .alphabet import alphabet_of
+from .collection import without_collection
 from .options import TOKENISING, for_lingpy, warn_of
-from .tokens import wordlist_of
+from .tokens import with_gaps, wordlist_of
 
 ENOUGH_PAIRS = 50  # to learn from
 _SAMPLE = 20_000
@@ -29,7 +32,8 @@ class Pairwise(lingpy.Pairwise):
         warn_of(keywords, TOKENISING)
         self.seqs = [(seqs, seqB)] if seqB else seqs
         self.seed, self._keywords = seed, keywords
-        self.tokens = [[self._tokenise(one), self._tokenise(other)] for one, other in self.seqs]
+        with without_collection():
+            self.tokens = [[self._tokenise(one), self._tokenise(other)] for one, other in self.seqs]
 
     def _tokenise(self, word: Any) -> list[str]:
         if not isinstance(word, str):
@@ -56,43 +60,52 @@ class Pairwise(lingpy.Pairwise):
         if (theirs := for_lingpy(keywords)) is not None:
             super().align(distance=distance, pprint=pprint, **theirs)
             return
-        words, information, distances = self._weighed()
+        listed = list(chain.from_iterable(self.tokens))
+        words, information, distances = self._weighed(listed)
         first = np.arange(0, len(words), 2, dtype=np.int32)
         aligned = align_pairs(words, information, first, first + 1, distances)
         scores = (aligned.distance if distance else 1 - aligned.distance).tolist()
-        partners = iter(aligned.partner.values.tolist())
-        self.alignments = []
-        for (one, other), score in zip(self.tokens, scores):
-            above, below, done = [], [], 0
-            for segment, partner in zip(one, partners):
-                if partner > done:
-                    above += ["-"] * (partner - done)
-                above.append(segment)
-                if partner < 0:
-                    below.append("-")
-                else:
-                    below += other[done : partner + 1]
-                    done = partner + 1
-            self.alignments.append(
-                (above + ["-"] * (len(other) - done), below + other[done:], score)
-            )
+        with without_collection():
+            self.alignments = list(zip(*_rows(listed, words, aligned.partner), scores))
         if pprint:
             print(self)
 
-    def _weighed(self) -> tuple[Ragged, np.ndarray, np.ndarray]:
+    def _weighed(self, listed: list[list[str]]) -> tuple[Ragged, np.ndarray, np.ndarray]:
         """The words, the information of their sounds, and the distances between sounds."""
-        listed = list(chain.from_iterable(self.tokens))
         alphabet = alphabet_of(listed)
-        index = alphabet.first_sound
-        words = Ragged.from_rows([index[each] for each in word] for word in listed)
+        offsets = np.fromiter(accumulate(map(len, listed), initial=0), np.int64, len(listed) + 1)
+        sounds = map(alphabet.first_sound.__getitem__, chain.from_iterable(listed))
+        words = Ragged(np.fromiter(sounds, np.int32, offsets[-1]), offsets)
         if len(self.tokens) < ENOUGH_PAIRS:
             return words, np.ones(len(words.values), np.float32), alphabet.with_boundary.distances
 
-        sides = wordlist_of([[]] * len(listed), [0, 1] * len(self.tokens), [0] * len(listed))
+        side = np.arange(len(listed), dtype=np.int32) % 2
+        sides = replace(wordlist_of([[], []], [0, 1], [0, 0]), inventory=alphabet.inventory)
         information = information_content(
-            replace(sides, inventory=alphabet.inventory, sounds=words)
+            replace(sides, language=side, concept=np.zeros_like(side), sounds=words)
         )
         random = np.random.default_rng(self.seed)
         first = 2 * random.permutation(len(self.tokens))[:_SAMPLE]
         known = WordPairs(words, information, np.array([first, first + 1]), random, 3)
         return words, information, known.overall(alphabet.with_boundary).distances
+
+
+def _rows(
+    listed: list[list[str]], words: Ragged, partner: Ragged
+) -> tuple[list[list[str]], list[list[str]]]:
+    """The upper and the lower rows, where each word of `listed` is aligned with the next."""
+    columns, widths = np.empty(len(words.values), np.int64), np.empty(len(partner), np.int64)
+    _place(words.offsets, partner.values, columns, widths)
+    rows = with_gaps(listed, words.lengths, columns, np.repeat(widths, 2))
+    return rows[::2], rows[1::2]
+
+
+@kernel
+def _place(
+    offsets: np.ndarray, partner: np.ndarray, columns: np.ndarray, widths: np.ndarray
+) -> None:
+    read = 0
+    for pair in range(len(widths)):
+        upper, lower, end = offsets[2 * pair], offsets[2 * pair + 1], offsets[2 * pair + 2]
+        partners, read = partner[read : read + lower - upper], read + lower - upper
+        widths[pair] = set_columns(partners, end - lower, columns[upper:], columns[lower:])

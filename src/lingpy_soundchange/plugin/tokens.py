@@ -1,14 +1,15 @@
 """LingPy's lists of segments as a wordlist, and alignments as such lists again."""
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
-from itertools import accumulate, chain
+from collections.abc import Hashable, Iterable, Sequence
+from itertools import accumulate, chain, compress, islice, pairwise
 
 import numpy as np
 
 from ..alignment import align_sets
 from ..alignment.context import Words
 from ..data import Alignments, CognateSets, Concept, Language, Ragged, Wordlist
+from ..data.ragged import offsets_of
 from ..errors import SoundChangeError
 from ..io.alignment_text import lay_out_set, written_alignments
 from ..limits import MAX_SET_WORDS
@@ -71,6 +72,48 @@ def align_alone(words: Sequence[Tokens]) -> Matrix:
 
 
 def matrices(wordlist: Wordlist, sets: CognateSets, aligned: Alignments) -> list[Matrix]:
+    """Most sets have a sound for each segment, and their columns are those of the sounds."""
+    words = [wordlist.segments[form].split() for form in sets.form.tolist()]
+    sizes, sounds = np.fromiter(map(len, words), np.int64, len(words)), aligned.words
+    in_turn = np.arange(len(sounds.values)) - sounds.offsets[sounds.row_of_value]
+    odd = (sizes != sounds.lengths) | (sizes == 0)
+    odd[sounds.row_of_value[wordlist.token[sets.positions(wordlist).values] != in_turn]] = True
+    is_odd = np.bincount(sets.set_index, odd, len(sets)) > 0
+    plain = ~is_odd[sets.set_index]
+    own = plain[sounds.row_of_value]
+    rows = iter(
+        with_gaps(
+            compress(words, plain.tolist()),
+            sounds.lengths[plain],
+            aligned.columns[own],
+            aligned.widths[sets.set_index[plain]],
+        )
+    )
+    others = sets.select(~plain)
+    rest = Alignments(
+        others.offsets, others.words(wordlist), aligned.columns[~own], aligned.widths[is_odd]
+    )
+    laid_out = iter(_laid_out(wordlist, others, rest))
+    return [
+        next(laid_out) if is_laid_out else list(islice(rows, size))
+        for is_laid_out, size in zip(is_odd.tolist(), sets.sizes.tolist())
+    ]
+
+
+def with_gaps(
+    words: Iterable[Tokens], sizes: np.ndarray, columns: np.ndarray, widths: np.ndarray
+) -> Matrix:
+    """`columns` is per segment; `sizes` and the `widths` of the rows are per word."""
+    starts = offsets_of(widths)
+    cells = np.empty(starts[-1], object)
+    cells[:] = "-"
+    segments = np.fromiter(chain.from_iterable(words), object, len(columns))
+    cells[np.repeat(starts[:-1], sizes) + columns] = segments
+    flat = cells.tolist()
+    return [flat[start:stop] for start, stop in pairwise(starts.tolist())]
+
+
+def _laid_out(wordlist: Wordlist, sets: CognateSets, aligned: Alignments) -> list[Matrix]:
     rows = written_alignments(wordlist, sets, aligned)
     return [
         _without_empty_columns([rows[member].split() for member in sets.members(index)])
