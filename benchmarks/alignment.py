@@ -33,7 +33,7 @@ FOLDS = ({"Indo-European"}, {"Sino-Tibetan"}, {"Quechuan", "Japonic", "Uralic"})
 def run(data: Path) -> str:
     logging.getLogger("lingpy").disabled = True
     source = open_source(data / "lexibank" / "sidwellbahnaric", use_config=False)
-    larger = open_source(data / "lexibank" / "iecor", use_config=False)
+    larger = open_source(data / "lexibank" / "savelyevturkic", use_config=False)
     return f"""## Alignment
 
 Column F on the 750 expert alignments of `bdpa` (List & Prokić 2014). The sets of each family are
@@ -133,7 +133,7 @@ def _speed(source: Source, larger: Source) -> str:
         "`Multiple`, 100 words": lambda library: library.Multiple(tokens[:100]).prog_align(),
         "`Alignments`, 4 languages, 20 concepts": lambda library: alignments(library, 4, 20),
         f"`Alignments`, {len(wordlist):,} forms": lambda library: alignments(library, *everything),
-        f"`Alignments`, {len(larger.cognates.form):,} forms of `iecor`": lambda library: alignments(
+        f"`Alignments`, {len(larger.cognates.form):,} Turkic forms": lambda library: alignments(
             library, len(larger.wordlist.languages), len(larger.wordlist.concepts), of=larger
         ),
         "`LexStat`, 4 languages, 20 concepts": lambda library: lexstat(library, 4, 20),

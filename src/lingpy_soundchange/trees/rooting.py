@@ -58,6 +58,7 @@ def root_features(tree: Unrooted, losses: Innovations | None) -> dict[str, np.nd
     features = {
         "even depths": -np.log(spread + _USUAL_SPREAD**2),
         "distance across": np.log(across),
+        "support": np.nan_to_num(tree.support[1:], nan=1),
         "losses": irreversible_fit(tree, losses)[1:] if losses else np.zeros(len(places)),
     }
     return {name: values - values.max() for name, values in features.items()}
