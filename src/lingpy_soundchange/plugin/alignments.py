@@ -2,9 +2,7 @@
 
 import warnings
 from collections import defaultdict
-from collections.abc import Mapping
 from functools import lru_cache
-from operator import itemgetter
 from typing import Any
 
 import lingpy
@@ -12,7 +10,6 @@ from lingpy.read.qlc import normalize_alignment
 from lingpy.sequence.sound_classes import token2class
 
 from .. import __version__
-from .collection import without_collection
 from .model import NAME
 from .morphemes import morphemes_of
 from .multiple import Multiple
@@ -33,14 +30,13 @@ class Alignments(lingpy.Alignments):
     def __init__(self, infile: Any, *arguments: Any, **keywords: Any) -> None:
         warn_of(keywords, _OF_THE_TABLE)
         self._tones_split: dict[str, bool] = {}
-        with without_collection():
-            try:
-                super().__init__(infile, *arguments, **keywords)
-            except KeyError as error:
-                if error.args != ("ipa",):
-                    raise
-                keywords["transcription"] = self._segments  # LingPy wants one even beside segments
-                super().__init__(infile, *arguments, **keywords)
+        try:
+            super().__init__(infile, *arguments, **keywords)
+        except KeyError as error:
+            if error.args != ("ipa",):
+                raise
+            keywords["transcription"] = self._segments  # LingPy wants one even beside segments
+            super().__init__(infile, *arguments, **keywords)
 
     def add_alignments(
         self,
@@ -109,20 +105,18 @@ class Alignments(lingpy.Alignments):
             warn_of({} if seed is None else {"seed": seed})
             return super().align(**(theirs or {}), **own, **idle)
         warn_of({key: value for key, value in idle.items() if value})
-        with without_collection():
-            return self._align(own, 1 if seed is None else seed)
-
-    def _align(self, own: Mapping[Any, Any], seed: int) -> Any:
         ref = own.get("ref") or self._ref
         sets = [msa for key, msa in self.msa[ref].items() if key not in (0, "0", "")]
         keys = [key for msa in sets for key in msa["ID"]]
-        aligned = set(keys)
-        table = [self._data[key] for key in (*keys, *(key for key in self if key not in aligned))]
-        words = list(map(itemgetter(self._header[self._segments]), table))
         if self._mode == "fuzzy":
-            words[: len(keys)] = (_without_markup(seq) for msa in sets for seq in msa["seqs"])
-        wordlist = wordlist_of(words, [row[self._colIdx] for row in table], [0] * len(table))
-        sizes = [len(msa["ID"]) for msa in sets]
+            words = [_without_markup(seq) for msa in sets for seq in msa["seqs"]]
+        else:
+            words = [self[key, self._segments] for key in keys]
+        aligned = set(keys)
+        keys += [key for key in self if key not in aligned]
+        words += [self[key, self._segments] for key in keys[len(words) :]]
+        wordlist = wordlist_of(words, [self[key][self._colIdx] for key in keys], [0] * len(keys))
+        sizes, seed = [len(msa["ID"]) for msa in sets], 1 if seed is None else seed
         for msa, matrix in zip(sets, align_groups(wordlist, sizes, seed)):
             msa["alignment"], msa["parameters"] = matrix, NAME
             msa["stamp"] = f"# Aligned by lingpy_soundchange {__version__}\n"
