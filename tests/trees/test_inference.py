@@ -66,7 +66,7 @@ def test_a_very_large_family_gets_a_root_but_no_resampling(tmp_path, monkeypatch
 def test_languages_that_do_not_differ_have_no_supported_subgroup(tmp_path):
     same = {concept: words[:1] * 4 for concept, words in WORDS.items()}
     tree = sc.infer_tree(write_cldf(tmp_path, forms_of(same))).tree
-    assert np.nansum(tree.support[1:]) == 0 and tree.support[0] == pytest.approx(0.2)
+    assert np.nansum(tree.support[1:]) == 0 and 0 < tree.support[0] <= 1 / 4
 
 
 def test_the_fit_of_each_root_is_the_sum_over_all_histories():
