@@ -310,7 +310,7 @@ def test_a_result_of_format_1_opens_whole(run):
     run("export", "old", "--output", "old.tsv")
     assert "Proto-Root\thand\t*pata" in Path("old.tsv").read_text()
     assert "tree.nwk" in run("flow", "old", "--in-place")
-    assert listed(Path("old")) == listed(FORMAT_1) and is_valid("old")
+    assert listed(Path("old")) == listed(FORMAT_1) | {"adaptations.csv"} and is_valid("old")
     assert rows("old/protoforms.csv") == rows(FORMAT_1 / "protoforms.csv")
     run("flow", "old", "--in-place", "--tree", "other.nwk")
     assert "protoforms.csv" not in listed(Path("old"))

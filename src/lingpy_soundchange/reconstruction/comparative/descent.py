@@ -67,7 +67,7 @@ class InnerNodes:
             reflexes.sound[counts.indices],
             counts.data.astype(float),
         )
-        parent = (tree.parent[root : tree.end[root]] - root).astype(np.int32)
+        parent = (tree.parent[root : tree.end[root]] - root).clip(-1).astype(np.int32)
         states = np.empty((len(pins), len(parent)), np.int32)
         pinned, costs = (np.array(list(self.pinned)) - root, pins), survey.directed_costs
         becomes = np.full((size, len(parent)), FREE, np.int32)
