@@ -53,9 +53,10 @@ def test_an_attested_ancestor_is_a_tip(tmp_path):
 
 
 def test_labels_are_plain_and_distinct(odd):
-    choices = [("3", "Māori"), ("maori",), ("7", "汉语"), ("End",), (odd,)]
+    choices = [("3", "Māori"), ("maori",), ("7", "汉语"), ("End",), (odd,), ("汉语",)]
     found = labels(choices, "language")
     assert found[:4] == ["Maori", "maori_2", "language_7", "End_2"] and found[4].isidentifier()
+    assert found[5] == "language_6"
 
 
 @pytest.mark.parametrize("names", [("iqtree2", "iqtree3", "iqtree"), ("mb",)], ids=lambda n: n[0])

@@ -13,6 +13,7 @@ from ..errors import SoundChangeError
 from ..io.newick_text import to_newick
 from ..trees.assembly import pruned
 
+_NOT_IN_COMMENTS = re.compile("[][;'\"\x00-\x1f]")  # readers differ on these
 _LONGEST_LABEL = 80  # MrBayes takes 99
 
 
@@ -63,7 +64,9 @@ def labels(choices: Iterable[Sequence[str]], prefix: str) -> list[str]:
     found: dict[str, str] = {}
     for texts in choices:
         plain = list(map(_plain, texts))
-        wanted = next((each for each in plain if each[:1].isalpha()), f"{prefix}_{plain[0]}")
+        wanted = next(
+            (each for each in plain if each[:1].isalpha()), f"{prefix}_{plain[0] or len(found) + 1}"
+        )
         label, repeat = wanted, 1
         while label.casefold() in found or label.casefold() in ("end", "endblock", "all"):
             repeat += 1
@@ -110,6 +113,8 @@ def nexus_bytes(
     if tree is not None:
         newick = _newick(tree, dict(zip(matrix.languages, taxa)))
         lines += ["", "BEGIN TREES;", f"TREE soundchange = [&R] {newick}", "END;"]
+    names = (_NOT_IN_COMMENTS.sub(" ", wordlist.languages[at].name) for at in matrix.languages)
+    lines += ["", "[Each taxon, with its name:", *map(" = ".join, zip(taxa, names)), "]"]
     # In a comment, as MrBayes refuses a file with labels for its characters.
     numbered = (f"{number} {label}" for number, label in enumerate(characters, 1))
     lines += ["", "[Each character, with its meaning and its cognate set:", *numbered, "]"]
