@@ -64,7 +64,7 @@ def test_the_handbooks_polynesian(data):
     liquids = {
         each.reflexes.get("Tongan"): each.phoneme
         for each in result.patterns[::-1]
-        if each.reflexes.get("Samoan") == "l" and len(each.examples) > 3
+        if each.reflexes.get("Samoan") == "l" and len(each.examples) >= 3
     }
     assert liquids["∅"] != liquids["l"]
 
