@@ -25,7 +25,7 @@ def test_absence_differs_from_missing_data_and_loans_are_left_out(family, tmp_pa
         "C": 1,
         "D": 1,
     }
-    assert tree == "((A,B),(C,D))"
+    assert tree == "((A:1,B:1):1,(C:1,D:1):1)"
     cognates = [
         {
             "Form_ID": form["ID"],
@@ -42,14 +42,14 @@ def test_absence_differs_from_missing_data_and_loans_are_left_out(family, tmp_pa
 @pytest.mark.parametrize("narrowed", [{"nodes": "East"}, {"only": ["East"]}])
 def test_a_subgroup(family, tmp_path, narrowed):
     states, tree = read(sc.export(family, tmp_path / "out.nex", **narrowed).path)
-    assert (list(states), tree) == (["C", "D"], "(C,D)")
+    assert (list(states), tree) == (["C", "D"], "(C:1,D:1)")
 
 
 def test_an_attested_ancestor_is_a_tip(tmp_path):
     dataset, tree = write_cldf(tmp_path / "cldf"), write(tmp_path / "t.nwk", "((B,C)BC,D)Root;")
     result = sc.reconstruct(dataset, tree=tree, ancestors=["A=BC"], method="parsimony")
     states, tree = read(sc.export(result, tmp_path / "out.nex").path)
-    assert (sorted(states), tree) == (list("ABCD"), "((A,B,C),D)")
+    assert (sorted(states), tree) == (list("ABCD"), "(((A:1,B:1):0,C:1):1,D:1)")
 
 
 def test_labels_are_plain_and_distinct(odd):
@@ -67,7 +67,7 @@ def test_phylogenetic_programs_read_it(tmp_path, names):
         for at, form in enumerate(forms_of())
     ]
     dataset = write_cldf(tmp_path / "cldf", cognates=cognates)
-    tree = write(tmp_path / "t.nwk", "((A,B),(C,D));")
+    tree = write(tmp_path / "t.nwk", "((A,B,C),D);")
     sc.export(sc.reconstruct(dataset, tree=tree, method="parsimony"), tmp_path / "out.nex")
     arguments = ["out.nex"] if program == "mb" else ["-s", "out.nex", "-m", "JC2", "-fast"]
     said = subprocess.check_output([program, *arguments], cwd=tmp_path, input="quit\n", text=True)

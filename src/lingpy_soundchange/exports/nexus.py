@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from ..io.newick_text import to_newick
 from ..trees.assembly import pruned
 
 _NOT_IN_COMMENTS = re.compile("[][;'\"\x00-\x1f]")  # readers differ on these
+_ZERO_BRANCHES = "[An inner branch of length 0 only resolves a polytomy, and claims no subgroup.]"
 _LONGEST_LABEL = 80  # MrBayes takes 99
 
 
@@ -112,7 +113,7 @@ def nexus_bytes(
     ]
     if tree is not None:
         newick = _newick(tree, dict(zip(matrix.languages, taxa)))
-        lines += ["", "BEGIN TREES;", f"TREE soundchange = [&R] {newick}", "END;"]
+        lines += ["", _ZERO_BRANCHES, "BEGIN TREES;", f"TREE soundchange = [&R] {newick}", "END;"]
     names = (_NOT_IN_COMMENTS.sub(" ", wordlist.languages[at].name) for at in matrix.languages)
     lines += ["", "[Each taxon, with its name:", *map(" = ".join, zip(taxa, names)), "]"]
     # In a comment, as MrBayes refuses a file with labels for its characters.
@@ -123,7 +124,7 @@ def nexus_bytes(
 
 def _newick(tree: Tree, taxa: dict[int, str]) -> str:
     """One tree with every taxon as a tip: an attested ancestor beside its daughters, and separate
-    families under one root."""
+    families under one root. It is binary, as MrBayes refuses a file with any other."""
     clades = [Clade(length=float(length)) for length in tree.length]
     top, unplaced = Clade(), dict(taxa)
     for node, (parent, language) in enumerate(zip(tree.parent.tolist(), tree.language.tolist())):
@@ -134,7 +135,15 @@ def _newick(tree: Tree, taxa: dict[int, str]) -> str:
             tip = (clades[node].children or [clades[node]])[-1]
             tip.label, tip.language = unplaced.pop(language), language
     top.children += [Clade(label, language=language) for language, label in unplaced.items()]
-    joined = Tree.from_clades(pruned([top], ()))
-    if np.isnan(joined.length[1:]).any():  # programs take all lengths or none
-        joined = replace(joined, length=np.full(len(joined), np.nan))
-    return to_newick(joined, 0, inner_labels=False)
+    (root,) = pruned([top], ())
+    below = root.walk()[1:]
+    if any(np.isnan(clade.length) for clade in below):  # programs take all lengths or none
+        for clade in below:
+            clade.length = 1.0
+    for clade in root.walk():
+        while len(own := clade.children) > 2:
+            pairs = (own[at : at + 2] for at in range(0, len(own), 2))
+            clade.children = [
+                Clade(children=two, length=0.0) if two[1:] else two[0] for two in pairs
+            ]
+    return to_newick(Tree.from_clades([root]), 0, inner_labels=False)
