@@ -182,9 +182,11 @@ def test_contacts_are_filtered_and_a_loan_needs_no_link(visit, result, tmp_path)
     first = rows(folder / "borrowings.csv")[0]
     unlinked = {"Source_Form_ID": "", "Flow_ID": ""}
     rewrite(folder / "borrowings.csv", lambda row: row | unlinked if row == first else row)
-    page = visit(sc.write_report(folder, tmp_path / "r.html").path, "#contact/0")
+    link = next(row for row in rows(folder / "flow.csv") if row["Kind"] != "inheritance")
+    page = visit(sc.write_report(folder, tmp_path / "r.html").path, f"#contact={link['ID']}")
     ends = page.locator("#detail svg g > text").all_text_contents()
-    assert len(ends) == 2 and "SoteapanZoque" in ends
+    names = {row["ID"]: row["Name"] for row in rows(folder / "nodes.csv")}
+    assert {end[:20] for end in ends} == {names[link[f"{k}_ID"]][:20] for k in ("Source", "Target")}
     page.fill("#filter", "no such language")
     expect(page.locator("svg a[href^='#contact=']:visible")).to_have_count(0)
     page.fill("#filter", "")
