@@ -76,7 +76,9 @@ class Manuscript:
     def _languages(self) -> Iterator[Block]:
         tree, wordlist, support = self.tree, self.found.source.wordlist, self.findings.support
         yield Heading(1, "Languages")
-        explained = " Numbers give the support for a subgroup, from 0 to 1." * bool(support)
+        explained = " Numbers give the support for a subgroup or a rooting, from 0 to 1." * bool(
+            support
+        )
         yield _text(f"Tree: {self.found.origin or 'from nodes.csv'}.{explained}")
         stems: dict[int, str] = {}  # the lines that pass by the children of each node
         for node in self.nodes:

@@ -31,7 +31,9 @@ def tree_figure(findings: Findings, shown: Sequence[int]) -> Figure:
     assert tree
     caption = f"The tree ({origin}). Open circles are unattested ancestors."
     if findings.support:
-        caption += " The number after a subgroup is its support, from 0 to 1."
+        caption += (
+            " The number after a subgroup is its support, from 0 to 1; at a root, for the rooting."
+        )
     if findings.laws:
         caption += " Beside each node stand the sound laws of the branch that leads to it."
     return Figure("tree", caption, law_tree(tree, shown, findings.laws_at, findings.support))

@@ -94,7 +94,8 @@ function nodeDetail(node) {
         el("span", link({ sounds: node.id }, "inventory and correspondences")),
       ]),
     node.support !== null && el("p", `Support ${twoPlaces(node.support)}: `,
-      muted("how firmly the data hold this subgroup together, from 0 to 1.")),
+      muted(`how firmly the data ${node.parent < 0 ? "put the root here" : "hold this subgroup together"}, `
+        + "from 0 to 1.")),
     node.laws.length > 0 ? [
       el("h3", "Sound laws on this branch"), lawTable(node.laws, false),
       figure(part(`branch-${node.index}`)),
