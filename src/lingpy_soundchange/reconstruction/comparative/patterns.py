@@ -141,12 +141,13 @@ class _Mixture:
         return _renumbered(best)
 
     def strays(self, assigned: np.ndarray) -> np.ndarray:
-        """Per column: its pattern's main sound is not in it, nor any of its reflexes elsewhere."""
+        """Per column: no reflex in it ever stands beside the main sound of its pattern."""
         reflex, pattern = self.voices.indices, assigned[self.rows]
-        sound, words = self.reflexes.sound[reflex], self.reflexes.counts(one_hot(assigned))
-        shared = (words[reflex, pattern] > self.reflexes.matrix.data + 0.1) & (sound != GAP)
-        shared |= sound == self._main_sounds(assigned)[pattern]
-        return np.bincount(self.rows, shared, len(assigned)) == 0
+        sound = self.reflexes.sound[reflex]
+        is_main = sound == self._main_sounds(assigned)[pattern]
+        has_main = np.bincount(self.rows, is_main, len(assigned)) > 0
+        beside = self.reflexes.counts(one_hot(assigned, has_main))[reflex, pattern] > 0
+        return np.bincount(self.rows, is_main | (beside & (sound != GAP)), len(assigned)) == 0
 
     def merged(self, assigned: np.ndarray) -> np.ndarray:
         """A pattern joins the largest from which no language regularly tells it apart."""
