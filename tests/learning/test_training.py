@@ -68,7 +68,7 @@ def test_the_cognate_scorer_learns_the_judgements(trainer, monkeypatch):
     cognates, source = trainer("cognates"), open_source(MIXE_ZOQUE)
     monkeypatch.setattr(cognates, "DESIGNS", [replace(d, steps=40) for d in cognates.DESIGNS])
     monkeypatch.setattr(cognates, "_STAGE_STEPS", 150)
-    corpus = cognates.corpus_of(source.wordlist, cognates._labels(source), np.arange(10), 1)
+    corpus = cognates.corpus_of(source.wordlist, cognates.expert_labels(source), np.arange(10), 1)
     networks = cognates.fit_scorer([corpus])
     assert {name: each.inputs for name, each in networks.items()} == {
         name: each.inputs for name, each in shipped("cognates").items()
@@ -97,6 +97,13 @@ def test_the_contact_scorer_learns_its_lessons(trainer, monkeypatch):
     network = trainer("contacts").fit_scorer(lessons, epochs=60)
     assert network.inputs == shipped("contacts")["seed 1"].inputs
     monkeypatch.setattr(scorer, "shipped", lambda name: {"new": network})
-    along = np.concatenate([scorer.believe(lesson.evidence).along for lesson in lessons])
+    along = np.concatenate(
+        [
+            scorer.Beliefs.of(
+                scorer.score_candidates(each), each.index(each.recipient, each.donor)
+            ).along
+            for each in (lesson.evidence for lesson in lessons)
+        ]
+    )
     holds = np.concatenate([lesson.holds for lesson in lessons])
     assert along[holds].mean() > along[~holds].mean() + 0.3

@@ -1,7 +1,7 @@
 """One unrooted tree for a family, from many trees over resampled concepts.
 
-Neighbours are joined by the mean number of branches between them, as in ASTRID (Vachaspati &
-Warnow 2015), so that no single close call decides the shape.
+Neighbours are joined by the mean number of branches between them, so that no single close call
+decides the shape.
 """
 
 from collections import Counter

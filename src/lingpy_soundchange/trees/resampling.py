@@ -1,4 +1,4 @@
-"""Distances between languages under random weights of the concepts (Rubin 1981)."""
+"""Distances between languages under random weights of the concepts."""
 
 from collections.abc import Iterator, Sequence
 
