@@ -25,5 +25,7 @@ def test_examples_run_and_links_lead_somewhere(cli, page, tmp_path, monkeypatch)
         for line in re.findall(
             r"^cldfbench soundchange\.(.*)", code.replace("\\\n", ""), re.MULTILINE
         ):
+            if line.startswith("train "):
+                pytest.importorskip("torch")
             done = cli(*shlex.split(line, comments=True))
             assert done.code == 0, (line, done.err)
