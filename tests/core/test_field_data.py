@@ -98,6 +98,11 @@ def test_wide_sheets(grid, separator):
     assert words(saved(grid, separator=separator)) == EXPECTED
 
 
+def test_a_no_break_space_in_a_name_is_a_space():
+    grid = [["Gloss", "Old\u00a0A", "B"], ["to\u00a0 eat", "ta", "da"], ["two", "lu", "lo"]]
+    assert ("Old A", "to eat", "t a") in words(saved(grid))
+
+
 def test_a_column_of_sets_beside_each_language():
     grid = [["Gloss", "A", "A cogid", "B", "B cogid"], ["one", "ta", "1", "da", "1"]]
     source = sc.read(saved([*grid, ["two", "lu, pe", "2, 3", "be", "3"]]))
@@ -120,8 +125,10 @@ def test_a_column_of_sets_beside_each_language():
         ([["DOCULECT", "CONCEPT", "IPA", "LOAN"], ["A", "one", "ta", "nej"]], "yes or no"),
         ([["DOCULECT", "CONCEPT", "IPA", "IS_PROTO"], ["A", "one", "ta", "perhaps"]], "neither"),
         ([["Gloss", "A", "A", "B"], ["one", "ta", "da", "ta"]], "two columns called A"),
+        ([row[1:] for row in WIDE], "no column for the concept"),
+        ([["English", "B", "C"], ["hænd", "hant", "hɔn"], ["θriː", "drai", "tre"]], "are in IPA"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_an_ambiguous_table_names_the_choice(cli, grid, message):
     done = cli("reconstruct", saved(grid))

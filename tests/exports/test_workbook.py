@@ -57,5 +57,7 @@ def test_any_text_is_read_back_as_it_was(tmp_path):
     texts = ["=A1", "-", "1-2", "007", " a\nb ", "_x0041_", "a\x01", "<&>", "nan"]
     sheet = workbook.Worksheet("t", [str(n) for n in range(30)], [[each] * 30 for each in texts])
     (path := tmp_path / "out.xlsx").write_bytes(workbook.workbook_bytes([sheet]))
-    read = CalamineWorkbook.from_path(path).get_sheet_by_name("t").iter_rows()
+    read = (
+        CalamineWorkbook.from_path(path).get_sheet_by_name("t", load_merged_cells=False).iter_rows()
+    )
     assert list(read) == [sheet.header, *sheet.rows]

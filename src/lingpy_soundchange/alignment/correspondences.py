@@ -10,6 +10,7 @@ from ..jit import kernel
 from ..sounds import GAP, TONE, Inventory
 from ..sounds.distance import feature_distances
 from .pairwise import align_pairs, combined_information, edit_distances
+from .shuffling import passed_on
 
 CANDIDATE_DISTANCE = 0.5
 ROUNDS = 3
@@ -70,6 +71,7 @@ class WordPairs:
     pairs: np.ndarray  # (2, pairs): indices into `words`
     random: np.random.Generator
     permutations: int = PERMUTATIONS
+    hashes: np.ndarray | None = None  # per word; with these, chance has no part in shuffling
 
     def overall(self, prior: Correspondences, cognate: bool = False) -> Correspondences:
         """Symmetric ones, from pairs that look alike, at first by edit distance, or are cognate."""
@@ -98,10 +100,15 @@ class WordPairs:
         aligned = align_pairs(self.words, weights, self.pairs[0], self.pairs[1], distances, False)
         return self.pairs.compress(aligned.distance < CANDIDATE_DISTANCE, axis=1)
 
+    def _shuffled(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        if self.hashes is not None:
+            return passed_on(self.hashes[first], self.hashes[second], second, self.permutations)
+        return self.random.permuted(second[None].repeat(self.permutations, 0), axis=1)
+
     def _counts(self, pairs: np.ndarray, distances: np.ndarray) -> Counts:
         """In the `pairs`, and after shuffling them."""
         words, (first, second) = self.words, pairs.astype(np.int32, order="C")
-        shuffled = self.random.permuted(second[None].repeat(self.permutations, 0), axis=1).ravel()
+        shuffled = self._shuffled(first, second).ravel()
         found, counts = [], np.zeros(distances.size)
         for times, others in ((1, second), (self.permutations, shuffled)):
             ones = first[None].repeat(times, 0).ravel()

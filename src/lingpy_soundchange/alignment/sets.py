@@ -14,6 +14,7 @@ from .correspondences import Correspondences, WordPairs, feature_correspondences
 from .counting import first_occurrences, identify_words, pairs_within
 from .information import information_content
 from .multiple import Aligner
+from .shuffling import word_hashes
 
 _SAMPLE = 250_000
 _ENOUGH_PAIRS = 200  # fewer would teach less than they mislead
@@ -45,7 +46,8 @@ class DistinctWords:
         pairs = pairs_within(group, wordlist.language[sets.form[spoken]], _SAMPLE, random)
         found = feature_correspondences(wordlist.inventory)
         if len(pairs[0]) >= _ENOUGH_PAIRS and len(sets) > 1:
-            known = WordPairs(sounds, words.information, pairs, random, _PERMUTATIONS)
+            hashes = word_hashes(sounds, wordlist.inventory)
+            known = WordPairs(sounds, words.information, pairs, random, _PERMUTATIONS, hashes)
             found = known.overall(found, cognate=True)
         bounds = offsets_of(np.bincount(group[distinct], minlength=len(sets)))
         return cls(words.take(distinct), bounds, word, found)
@@ -54,7 +56,10 @@ class DistinctWords:
 def align_sets(
     wordlist: Wordlist, sets: CognateSets, *, seed: int = 1, model: Networks | None = None
 ) -> Alignments:
-    """T-Coffee over information-weighted pairs, with correspondences learned from `sets`."""
+    """T-Coffee over information-weighted pairs, with correspondences learned from `sets`.
+
+    The `seed` matters only where the pairs of words are too many to learn from all.
+    """
     if sets.sizes.max(initial=0) > MAX_SET_WORDS:
         largest = int(sets.sizes.argmax())
         raise SoundChangeError(

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from itertools import accumulate, islice
 
 import numpy as np
 
@@ -9,6 +10,8 @@ from ..data import Alignments, CognateSets, Ragged, Wordlist
 from ..notes import Notes
 from ..sounds import Resolver, encode
 from ..sounds.segments import is_boundary, is_unknown
+
+_IN_TURN = tuple(range(100))  # the tokens of a word with one sound in each segment
 
 
 def read_alignments(
@@ -55,7 +58,7 @@ def read_alignments(
 @dataclass(frozen=True, eq=False)
 class Layout:
     rows: list[str]  # per member
-    places: list[np.ndarray]  # per set: the written column of each column of sounds
+    places: list[list[int]]  # per set: the written column of each column of sounds
     widths: list[int]  # per set, in written columns
     boundaries: list[list[int]]  # per set: the written columns where most rows have a boundary
 
@@ -74,29 +77,25 @@ def lay_out(wordlist: Wordlist, sets: CognateSets, alignments: Alignments) -> La
     if not is_whole.all():  # among morphemes, a boundary at the edge of a word belongs to none
         for member in np.flatnonzero(is_whole).tolist():
             whole[member] = not any(map(is_boundary, (written[member][:1], written[member][-1:])))
-    layout = Layout([], [], [], [])
-    for index, width in enumerate(alignments.widths.tolist()):
-        members = sets.members(index)
-        keys = [
-            (
-                written[m],
-                whole[m],
-                token[bounds[m] : bounds[m + 1]],
-                column[bounds[m] : bounds[m + 1]],
-            )
-            for m in members
-        ]
+    layout, own = Layout([], [], [], []), list(map(slice, bounds, bounds[1:]))
+    members = zip(written, whole, map(token.__getitem__, own), map(column.__getitem__, own))
+    for size, width in zip(sets.sizes.tolist(), alignments.widths.tolist()):
+        keys = list(islice(members, size))
         distinct = list(dict.fromkeys(keys))
         rows, places, total = lay_out_set(distinct, width) if width else ([""] * len(keys), [], 0)
         row_of = dict(zip(distinct, rows))
-        layout.rows.extend(row_of[key] for key in keys)
-        layout.places.append(np.array(places, np.int32))
+        layout.rows.extend(map(row_of.__getitem__, keys))
+        layout.places.append(places)
         layout.widths.append(total)
-        marks: Counter[int] = Counter()
-        for row in (row for row in rows if "+" in row):
-            marks.update(at for at, cell in enumerate(row.split()) if cell == "+")
-        layout.boundaries.append(sorted(at for at, count in marks.items() if count > len(rows) / 2))
+        layout.boundaries.append(_shared_boundaries(rows))
     return layout
+
+
+def _shared_boundaries(rows: list[str]) -> list[int]:
+    marked = [row.split() for row in rows if "+" in row]
+    if len(marked) <= len(rows) / 2:
+        return []
+    return [at for at, cells in enumerate(zip(*marked)) if cells.count("+") > len(rows) / 2]
 
 
 def lay_out_set(members: list[tuple], width: int) -> tuple[list[str], list[int], int]:
@@ -105,6 +104,9 @@ def lay_out_set(members: list[tuple], width: int) -> tuple[list[str], list[int],
     silent: list[tuple[int, range, list[str]]] = []  # member, possible slots, segments
     for member, (written, whole, tokens, columns) in enumerate(members):
         segments = written.split()
+        if tokens == _IN_TURN[: len(segments)] and len(tokens) == len(segments):
+            placed.append(dict(zip(columns, segments)))
+            continue
         placed.append({})
         previous_token, previous_column = -1 if whole or not tokens else tokens[0] - 1, -1
         for token, column in zip(tokens, columns):
@@ -127,7 +129,7 @@ def lay_out_set(members: list[tuple], width: int) -> tuple[list[str], list[int],
     room = [0] * (width + 1)
     for slot, (_, _, segments) in zip(chosen, silent):
         room[slot] = max(room[slot], len(segments))
-    places = (np.cumsum(room) + np.arange(width + 1)).tolist()
+    places = [at + before for at, before in enumerate(accumulate(room))]
     rows = [["-"] * places[width] for _ in members]
     for row, cells in zip(rows, placed):
         for column, segment in cells.items():

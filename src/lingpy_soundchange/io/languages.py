@@ -4,6 +4,8 @@ import math
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
+from itertools import compress, repeat
+from operator import contains, itemgetter
 
 from ..data import Concept, Language
 from ..data.wordlist import PRESENT
@@ -19,9 +21,11 @@ _MOSTLY_STARRED = 0.8
 
 def starred_languages(forms: RawTable, language_ids: Sequence[str]) -> set[str]:
     found = set()
-    for cells in (each for each in map(forms.optional, ("value", "form")) if "*" in "".join(each)):
-        stars = Counter(key for key, cell in zip(language_ids, cells) if cell[:1] == "*")
-        sizes = Counter(language_ids)
+    for at in (at for at in map(forms.position, ("value", "form")) if at is not None):
+        starred = map(contains, map(itemgetter(at), forms.rows), repeat("*"))
+        rows = compress(zip(language_ids, forms.rows), starred)
+        stars = Counter(key for key, row in rows if row[at].lstrip()[:1] == "*")
+        sizes = Counter(language_ids if stars else ())
         found |= {key for key, count in stars.items() if count > _MOSTLY_STARRED * sizes[key]}
     return found
 

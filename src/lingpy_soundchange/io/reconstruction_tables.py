@@ -52,7 +52,7 @@ def _protoform_rows(
 ) -> Iterator[Sequence[str]]:
     @lru_cache(maxsize=256)  # most nodes of a set repeat a form
     def written(index: int, columns: tuple[int, ...], segments: tuple[str, ...]) -> tuple[str, ...]:
-        places, row = layout.places[index].tolist(), ["-"] * layout.widths[index]
+        places, row = layout.places[index], ["-"] * layout.widths[index]
         for column, segment in zip(columns, segments):
             row[places[column]] = segment
         last = places[columns[0]]

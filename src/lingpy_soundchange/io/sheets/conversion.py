@@ -44,7 +44,10 @@ def write_as_cldf(
     column, judgements = judged.judged_rows(table, words, roles, "cognates" in chosen, notes)
     roles = {role: at for role, at in (roles | {"cognates": column}).items() if at is not None}
 
-    lects, meanings = ([row[roles[role]] for row in table.rows] for role in ("language", "concept"))
+    lects, meanings = (
+        [" ".join(row[roles[role]].split()) for row in table.rows]
+        for role in ("language", "concept")
+    )
     names = [
         _unified("Languages", lects, meanings, notes),
         _unified("Concepts", meanings, lects, notes),

@@ -199,7 +199,10 @@ def _grids(path: Path, sheet: str | None) -> dict[str, list[list[str]]]:
                 raise SoundChangeError(f"{path.name} has no sheet {sheet!r}. It has {known}.")
             return {
                 title: [
-                    list(map(_text, row)) for row in workbook.get_sheet_by_name(title).to_python()
+                    list(map(_text, row))
+                    for row in workbook.get_sheet_by_name(
+                        title, load_merged_cells=False
+                    ).to_python()
                 ]
                 for title in titles
             }

@@ -29,6 +29,7 @@ _COMPANIONS = {
     **dict.fromkeys(("NOTE", "NOTES", "COMMENT", "COMMENTS", "ETYMOLOGY"), "WORD_NOTE"),
 }
 _CLEARLY_MORE = 1.4
+_PHONETIC = re.compile("[æðŋθɐ-ʯˈː]")
 
 
 def lengthened(
@@ -44,6 +45,8 @@ def lengthened(
         )
     if not roles.keys() & {"language", "concept", "cognates"}:
         roles |= _first_column_role(table)
+    elif "concept" in roles.keys() - chosen and _is_english_in_ipa(table, roles["concept"]):
+        raise _no_meanings(table, roles["concept"], "are in IPA")
     if "language" in roles:
         return _from_rows(table, roles["language"], notes)
     return _from_columns(table, roles, notes)
@@ -51,6 +54,19 @@ def lengthened(
 
 def _title(table: RawTable, at: int) -> str:
     return table.header[at] or f"column {at + 1}"
+
+
+def _no_meanings(table: RawTable, at: int, reason: str) -> SoundChangeError:
+    title = table.header[at] or at + 1
+    return SoundChangeError(
+        f"{table.name} seems to have no column for the concept: the words under {title} {reason}. "
+        f"Add a column named Concept. If these are the meanings, add --column concept={title}."
+    )
+
+
+def _is_english_in_ipa(table: RawTable, at: int) -> bool:
+    phonetic = sum(bool(_PHONETIC.search(row[at])) for row in table.rows)
+    return key_of(table.header[at]) == "ENGLISH" and phonetic > len(table) / 3
 
 
 def _holds_words(cells: Sequence[str]) -> bool:
@@ -63,7 +79,8 @@ def _holds_words(cells: Sequence[str]) -> bool:
 def _first_column_role(table: RawTable) -> dict[str, int]:
     """Words of one meaning are more alike than words of one language, if it is a wordlist."""
     columns = [at for at, cells in enumerate(zip(*table.rows[:60])) if _holds_words(cells)][:30]
-    grid = [[row[at].replace(" ", "")[:20] for at in columns[1:]] for row in table.rows[:60]]
+    whole = [[row[at].replace(" ", "")[:20] for at in columns] for row in table.rows[:60]]
+    grid = [row[1:] for row in whole]
 
     def likeness(lines: Sequence[Sequence[str]]) -> float:
         pairs = [pair for line in lines for pair in pairwise(line) if all(pair)]
@@ -71,6 +88,9 @@ def _first_column_role(table: RawTable) -> dict[str, int]:
 
     across, down = likeness(grid), likeness(list(zip(*grid)))
     if len(columns) > 2 and len(grid) > 1 and max(across, down) > _CLEARLY_MORE * min(across, down):
+        with_first = likeness([(row[0], cell) for row in whole for cell in row[1:]])
+        if across > down and with_first > (across + 2 * down) / 3:
+            raise _no_meanings(table, columns[0], "resemble those of the languages beside it")
         return {"concept" if across > down else "language": columns[0]}
     first = (table.header[columns[0]] or columns[0] + 1) if columns else "NAME"
     raise SoundChangeError(
