@@ -208,7 +208,6 @@ def simulate(lexicon: list[list[str]], random: np.random.Generator) -> Family:
     # An expert reaches a little beyond the last common ancestor, and so does an attested one.
     stem = _Branch(handbook, dict(root), random)
     habits = 4 * random.dirichlet([2.5, 1, 0.4, 1, 0.7]) + 0.05
-    stem.change_morphology(random.beta(0.6, 5), np.array([3, 0.1, 0.1, 0.1, 0.1]))
     stem.change_sounds(random.poisson(depth * random.beta(0.4, 6) * min(depth / 20, 1)), taste)
     family = Family(inventory, tree, root, [stem.words])
     for node in range(1, len(tree)):

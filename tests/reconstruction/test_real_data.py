@@ -93,7 +93,6 @@ def test_romance_loses_the_final_vowels_of_nouns(data):
     assert all(law.target == "r" or law.context == "rhotic _ #" for law in inserted)
 
 
-@pytest.mark.xfail(strict=True, reason="the infinitive's -re is taken for an insertion")
 def test_italian_inserts_nothing_at_the_end_of_words(data):
     assert not final_laws_of_romance(data)[1]
 

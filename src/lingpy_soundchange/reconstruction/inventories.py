@@ -61,17 +61,27 @@ def list_phonemes(analysis: Analysis, rows: np.ndarray) -> Iterator[Phoneme]:
 
 
 def list_patterns(
-    analysis: Analysis, sets: CognateSets, nodes: Collection[int]
+    analysis: Analysis, sets: CognateSets, nodes: Collection[int], rows: np.ndarray
 ) -> Iterator[CorrespondencePattern]:
-    """At each root and the further `nodes`: those that recur, and the first of each phoneme."""
+    """At each root and the further `nodes`: those that recur, and the first of each phoneme.
+
+    Only the sets count that have a form there, among the history's inner nodes `rows`.
+    """
+    history = analysis.assembled[0]
     tree, symbols = analysis.comparison.tree, (NOTHING, *analysis.comparison.inventory.symbols[1:])
     for settlement in analysis.settlements:
         root, columns = settlement.family.root, settlement.columns
         for node in sorted({root, *(each for each in nodes if tree.root_of[each] == root)}):
             table = settlement.family.table(node, settlement.labels_at(node))
-            ids = {pattern: key for key, pattern in table.identified().items()}
+            formed = history.set_index[rows[history.subtrees.node[rows] == node]]
+            shown = np.isin(columns.sets[columns.set_of], formed)
+            ids = {
+                table.among(pattern, shown): key
+                for key, pattern in table.identified().items()
+                if shown[pattern.columns].any()
+            }
             by_label: dict[int, list[Pattern]] = {}
-            for pattern in table.patterns:
+            for pattern in sorted(ids, key=lambda each: (each.label, -len(each.columns))):
                 by_label.setdefault(pattern.label, []).append(pattern)
             for first, *others in by_label.values():
                 rules = [

@@ -81,7 +81,11 @@ class Reconstruction(Result):
     @cached_property
     def patterns(self) -> tuple[CorrespondencePattern, ...]:
         analysis = self.outcome.analysis
-        return tuple(list_patterns(analysis, self.evidence.sets, self.nodes)) if analysis else ()
+        return (
+            tuple(list_patterns(analysis, self.evidence.sets, self.nodes, self.rows))
+            if analysis
+            else ()
+        )
 
     @cached_property
     def questions(self) -> tuple[Question, ...]:

@@ -17,9 +17,10 @@ from .analogy import Analogy, Extras, Known, spelled_out
 from .columns import tally
 from .confidence import calibrated, with_rival_roots
 from .constraints import Constraints, GivenForm, GivenLaw, Renaming
+from .contrasts import with_contrasts, without_twins
 from .descent import FREE, InnerNodes
 from .labels import Draft
-from .phonemes import Tabulation, with_contrasts
+from .phonemes import Tabulation
 from .placing import place
 from .scoring import Guess, drafted
 from .survey import Survey
@@ -57,7 +58,7 @@ class Family:
 
     @cached_property
     def guess(self) -> Guess:
-        guess = Guess.of(self.draft)
+        guess = without_twins(self.survey, Guess.of(self.draft))
         return with_contrasts(self.table(self.root, guess.decided(self.survey)), guess)
 
     @cached_property

@@ -14,7 +14,7 @@ from ...sounds import GAP
 from .columns import Columns
 
 _MOST_PATTERNS = 400
-_ROUNDS = 4
+_ROUNDS = 3  # with more, one changed word moves whole patterns, and accuracy does not gain
 _MOSTLY_GAPS = 0.6
 _SMOOTHING = 0.5  # columns' worth of the pattern's reflexes in the other languages
 _STRAY = 0.1  # the share of these that goes to any sound of the language
@@ -78,10 +78,10 @@ def find_patterns(
     mixture = _Mixture(
         reflexes, coverage, columns.language_vote, np.where(top[:, 0], top[:, 0], top[:, 1])
     )
-    assigned = mixture.reassigned(mixture.reassigned(_seeds(top, share, coverage)))
+    assigned = _seeds(top, share, coverage)
     for _ in range(_ROUNDS):
-        assigned = mixture.reassigned(mixture.reassigned(mixture.split(mixture.merged(assigned))))
-    assigned = mixture.merged(assigned)
+        assigned = mixture.reassigned(assigned)
+    assigned = mixture.reassigned(mixture.split(assigned))
     # Columns of little but gaps are alike in that alone, and a rare sound may fit no pattern.
     gaps = np.bincount(assigned, coverage * (share * (top == GAP)).sum(axis=1))
     apart = (gaps > _MOSTLY_GAPS * np.bincount(assigned, coverage))[assigned] | mixture.strays(
@@ -148,31 +148,6 @@ class _Mixture:
         has_main = np.bincount(self.rows, is_main, len(assigned)) > 0
         beside = self.reflexes.counts(one_hot(assigned, has_main))[reflex, pattern] > 0
         return np.bincount(self.rows, is_main | (beside & (sound != GAP)), len(assigned)) == 0
-
-    def merged(self, assigned: np.ndarray) -> np.ndarray:
-        """A pattern joins the largest from which no language regularly tells it apart."""
-        counts, sizes, main = (
-            self.counts(assigned),
-            np.bincount(assigned, self.coverage),
-            self._main_sounds(assigned),
-        )
-        words = self.reflexes.counts(one_hot(assigned))
-        regular = ((words >= 2) & (counts > 0.6 * self.reflexes.by_language(counts))).astype("f4")
-        settled = np.add.reduceat(
-            regular, np.flatnonzero(np.diff(self.reflexes.language, prepend=-1))
-        )
-        compared, agreeing = settled.T @ settled, regular.T @ regular
-        spoken = regular[self.reflexes.sound != GAP]
-        alike = (compared - agreeing <= compared // 40) & (
-            (main[:, None] == main) | (spoken.T @ spoken >= 2)
-        )
-        into, standing = np.arange(len(sizes)), np.zeros(len(sizes), bool)
-        for pattern in np.argsort(-sizes, kind="stable"):
-            if (hosts := alike[pattern] & standing).any():
-                into[pattern] = (sizes * hosts).argmax()
-            else:
-                standing[pattern] = True
-        return _renumbered(into[assigned])
 
     def split(self, assigned: np.ndarray) -> np.ndarray:
         """The columns with a pattern's weightiest minority reflex are tried as a pattern."""

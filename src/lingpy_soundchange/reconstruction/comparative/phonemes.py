@@ -1,11 +1,6 @@
-"""Patterns as a linguist tabulates them, and their grouping into phonemes.
-
-Patterns of one proto-sound must be in complementary distribution. Two that are regular and stand
-in the same environments are two phonemes, whatever their reflexes look like.
-"""
+"""Patterns as a linguist tabulates them: by phoneme, with a reflex per language and a context."""
 
 import hashlib
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,17 +10,9 @@ from ...data import Ragged
 from ...data.ragged import offsets_of
 from ...laws.environments import Environments
 from ...laws.notation import Rule
-from ...sounds import GAP, TONE
+from ...sounds import GAP
 from .columns import tally
-from .scoring import Guess
 from .survey import Survey
-
-_WITNESSES = 3  # languages in which a complementary distribution is checked
-_FEWEST = 4  # sets that establish a contrast
-_MINORITY = 0.15
-_STRAY = 0.1  # the share of a pattern's words in a language that may have the other's reflex
-_CLEAN = 0.04  # the share of irregular reflexes up to which any such difference is a contrast
-_WIDESPREAD, _CREDIBLE = 0.3, 0.1  # else: the vote of the languages, and the chance of the label
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,17 +82,21 @@ class Tabulation:
                     break
             else:
                 others.append(([columns], own))
-        leaves = survey.columns.leaves
         return [
-            Pattern(
-                self.node,
-                label,
-                np.sort(np.concatenate(parts)),
-                dict(zip(leaves[own >= 0].tolist(), reflexes.sound[own[own >= 0]].tolist())),
-            )
+            self._pattern(label, np.sort(np.concatenate(parts)), own)
             for label, groups in found.items()
             for parts, own in sorted(groups, key=lambda group: -sum(map(len, group[0])))
         ]
+
+    def _pattern(self, label: int, columns: np.ndarray, reflex: np.ndarray) -> Pattern:
+        leaves, sounds = self.survey.columns.leaves, self.survey.reflexes.sound
+        pairs = zip(leaves[reflex >= 0].tolist(), sounds[reflex[reflex >= 0]].tolist())
+        return Pattern(self.node, label, columns, dict(pairs))
+
+    def among(self, pattern: Pattern, shown: np.ndarray) -> Pattern:
+        """As far as it is in the `shown` columns."""
+        columns = pattern.columns[shown[pattern.columns]]
+        return self._pattern(pattern.label, columns, self.commonest(self.counts(columns)))
 
     def identified(self) -> dict[str, Pattern]:
         """By IDs that last as long as the reflexes do."""
@@ -156,78 +147,3 @@ class Tabulation:
                 best, np.bincount(self.labels, minlength=len(self.survey.phonetics.inventory)) > 0
             ),
         )
-
-    def contrasts(self) -> Iterator[tuple[Pattern, Pattern, float]]:
-        """Pairs with one label, each with the vote of the languages that keep them apart."""
-        reflexes, vote = self.survey.reflexes, self.survey.columns.language_vote
-        large = [each for each in self.patterns if len(each.columns) >= _FEWEST]
-        counts = {each: self.counts(each.columns) for each in large}
-        totals = {each: np.bincount(reflexes.language, counts[each]) for each in large}
-        best = {each: self.commonest(counts[each]) for each in large}
-        for at, one in enumerate(large):
-            for other in (each for each in large[:at] if each.label == one.label):
-                apart = np.ones(len(vote), bool)
-                for a, b in ((one, other), (other, one)):
-                    apart &= (counts[a][best[a]] >= np.maximum(_FEWEST - 1, 0.7 * totals[a])) & (
-                        best[a] >= 0
-                    )
-                    apart &= counts[a][best[b]] <= _STRAY * totals[a]
-                # A few words that differ in one language are its exceptions.
-                apart &= apart.sum() > 1 or len(one.columns) >= _MINORITY * len(other.columns)
-                if apart.any() and not self._complementary(
-                    one, other, best[one][apart], best[other][apart]
-                ):
-                    yield other, one, float(vote @ apart)
-
-    def _complementary(self, one: Pattern, other: Pattern, *telling: np.ndarray) -> bool:
-        """In each language that keeps them apart, by the words that have the `telling` reflexes."""
-        matrix = self.survey.reflexes.matrix
-        shown = [
-            matrix[each.columns][:, own].toarray() > 0 for each, own in zip((one, other), telling)
-        ]
-        clearest = np.argsort(-np.minimum(*(each.sum(axis=0) for each in shown)), kind="stable")
-        for language in clearest[:_WITNESSES]:
-            first, second = (
-                each.columns[has[:, language]] for each, has in zip((one, other), shown)
-            )
-            if not (self.environment(first, second) or self.environment(second, first)):
-                return False
-        return True
-
-
-def with_contrasts(table: Tabulation, guess: Guess) -> Guess:
-    """Of two patterns in contrast, the one that loses least by it takes a label that is free."""
-    survey, labels, inventory = table.survey, table.labels.copy(), table.survey.phonetics.inventory
-    states, chances, counts = guess.states.copy(), guess.chances.copy(), survey.patterns.counts
-    regular = np.maximum.reduceat(
-        counts, np.flatnonzero(np.diff(survey.reflexes.language, prepend=-1))
-    )
-    clean = regular.sum() > (1 - _CLEAN) * counts.sum()
-    for one, other, vote in table.contrasts():
-        tone = inventory.kinds[one.label] == TONE
-        if not (clean or vote > _WIDESPREAD) or labels[one.columns[0]] != labels[other.columns[0]]:
-            continue
-        used = np.bincount(labels, survey.patterns.coverage, len(inventory))
-        free = (used < min(0.25 * len(other.columns), _FEWEST)) & (
-            inventory.kinds == inventory.kinds[one.label]
-        )
-        options = []
-        for pattern in (other, one):
-            odds = (
-                np.bincount(
-                    states[pattern.columns].ravel(), chances[pattern.columns].ravel(), len(free)
-                )
-                + 1e-6
-            )
-            odds = odds / odds[one.label] * free * (1 - 0.5 * survey.phonetics.distance[one.label])
-            loss = len(pattern.columns) * (0.3 - np.log(odds.max().clip(1e-9, 1)))
-            options.append((loss, odds.max(), odds.argmax(), pattern))
-        _, odds, label, pattern = min(options, key=lambda each: each[0])
-        if odds > (0 if clean or tone else _CREDIBLE):
-            rows = pattern.columns
-            labels[rows], absent = label, ~(states[rows] == label).any(axis=1)
-            states[rows[absent], -1] = label
-            mine, theirs = states[rows] == label, states[rows] == one.label
-            moved = 0.7 * (chances[rows] * theirs).sum(axis=1, keepdims=True)
-            chances[rows] += moved * (mine.astype(float) - theirs)
-    return Guess(states, chances)

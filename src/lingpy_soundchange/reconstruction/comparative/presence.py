@@ -200,6 +200,17 @@ def _repeated(words: Ragged) -> np.ndarray:
     return repeated
 
 
+def _alike_in_gaps(survey: Survey, place: np.ndarray, weight: np.ndarray) -> np.ndarray:
+    """Per column: the correlation of its gaps with those of the other columns in its `place`."""
+    columns = survey.columns
+    vote, weight = columns.vote.astype("f4")[columns.member], weight.astype("f4")[columns.column]
+    own = (columns.sound > 0) - survey.presence[columns.column]
+    keys = columns.language * (place.max() + 1) + place[columns.column]
+    usual = rate(keys, own * weight, weight, 0, 0.5)
+    spread = np.sqrt(columns.total(vote * own**2) * columns.total(vote * usual**2))
+    return columns.total(vote * own * usual) / (spread + 0.02)
+
+
 def draft_features(draft: Draft) -> Features:
     """Per column: how it sits among the columns that the draft keeps."""
     survey, kept = draft.survey, draft.kept
@@ -245,4 +256,10 @@ def draft_features(draft: Draft) -> Features:
     chances = _log_shares(pairs)
     found["the proto-form fits with it"] = chances[before, own] + chances[own, after]
     found["the proto-form fits without it"] = chances[before, after]
+    # A law loses a whole class of sounds in one place, whatever their patterns.
+    place = (own * 2 + (before > 0)) * 5 + after
+    disputed = patterns.coverage * survey.presence * (1 - survey.presence)
+    found["draft of the class in this place"] = rate(place, kept * disputed, disputed, kept, 1)
+    found["the class is often disputed here"] = rate(place, 4 * disputed, patterns.coverage, 0.3, 2)
+    found["the same languages lack the class"] = _alike_in_gaps(survey, place, disputed)
     return found

@@ -98,7 +98,11 @@ def _retained(draft: Draft, fixed: Features) -> np.ndarray:
     medial &= mean(fixed["sound: inserted wherever it could be"] < 0, alone) > 1 / 3
     final = mean(loss, last) > _LAWFUL - 0.1
     final &= mean(fixed["sound: the usual extra"], last) < _PREDICTABLE
-    return alone & (medial | (final & last & (survey.presence > _WITNESSED)))
+    # Words that have lost the consonant before it say nothing of the vowel.
+    witnessed = (
+        survey.presence > _WITNESSED * survey.presence[survey.neighbours(draft.kept > 0.5)[0]]
+    )
+    return alone & (medial | (final & last & witnessed))
 
 
 def by_pattern(draft: Draft) -> Draft:
