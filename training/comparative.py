@@ -1,11 +1,11 @@
-"""The scorers of the method `regular`, trained on simulated families alone.
+"""The scorers of the method `regular`. Those that choose a proto-form see only simulated families.
 
 The words and inventories that the simulations start from are those of real families, none of which
 is a benchmark of reconstruction.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -20,19 +20,15 @@ from lingpy_soundchange.data import CognateSets, Concept, Language, Ragged, Word
 from lingpy_soundchange.io.source import open_source
 from lingpy_soundchange.laws.application import derive
 from lingpy_soundchange.learning.network import Network
-from lingpy_soundchange.learning.training import descent, import_torch, in_numpy, new_perceptron
 from lingpy_soundchange.learning.weights import weight_bytes
 from lingpy_soundchange.reconstruction.comparative import scoring
 from lingpy_soundchange.reconstruction.comparative.analogy import (
-    Analogy,
     Known,
-    Lesson,
-    known_words,
 )
 from lingpy_soundchange.reconstruction.comparative.columns import Columns
 from lingpy_soundchange.reconstruction.comparative.labels import Draft, LabelEvidence
 from lingpy_soundchange.reconstruction.comparative.placing import place
-from lingpy_soundchange.reconstruction.comparative.presence import column_features, draft_features
+from lingpy_soundchange.reconstruction.comparative.presence import draft_features
 from lingpy_soundchange.reconstruction.comparative.sounds import (
     Phonetics,
     Typology,
@@ -43,13 +39,15 @@ from lingpy_soundchange.sounds import UNKNOWN, Inventory
 from lingpy_soundchange.sounds.distance import feature_distances
 from lingpy_soundchange.sounds.lookup import look_up
 
+from .analogies import RELATIVES, analogy_lessons, as_an_expert_writes, relatives
+from .column_scorers import Example, choices, fit_all
 from .families import credit, language_families
 from .histories import Handbook, joined, phonemic, simulate
 
 LEXICONS = """birchallchapacuran bowernpny chaconcolumbian crossandean gravinachadic
 hsiuhmongmien leeainu mixtecansubgrouping northperulex oskolskayatungusic ratcliffearabic
 sidwellbahnaric sidwellvietic starostinhmongmien wichmannmixezoquean""".split()
-SIMULATIONS, _ROWS = 650, 300
+SIMULATIONS = 650
 _MEMBERS = 3  # networks whose mean is taken, as each errs on other labels
 Word = list[str]
 
@@ -159,31 +157,6 @@ def fit_typology(sources: Sources) -> Typology:
     return Typology(tuple(keys), weight @ has / weight.sum(), company, outcomes)
 
 
-@dataclass(eq=False)
-class Example:
-    """A simulated family, and the truth at its root."""
-
-    draft: Draft
-    truth: Known
-    language: int
-    hidden: Known  # words of that language that the family lacks
-    random: np.random.Generator
-
-    @cached_property
-    def fixed(self) -> dict[str, np.ndarray]:
-        return column_features(self.draft.survey)
-
-    def sample(self) -> Known:
-        """Some columns, mostly of sets with several languages. Large patterns weigh less."""
-        survey = self.draft.survey
-        pattern = survey.patterns.of_column[self.truth.rows]
-        chances = np.bincount(pattern)[pattern] ** -0.3 * np.where(
-            survey.columns.witnesses[self.truth.rows] > 1.5, 1, 0.25
-        )
-        count = min(_ROWS, 2 * len(pattern))
-        return self.truth.only(self.random.choice(len(pattern), count, p=chances / chances.sum()))
-
-
 def example(sources: Sources, typology: Typology, seed: int) -> Example:
     random = np.random.default_rng(seed)
     words = sources.root_words(
@@ -239,60 +212,6 @@ def example(sources: Sources, typology: Typology, seed: int) -> Example:
     )
 
 
-def fit(
-    names: Sequence[str],
-    inputs: np.ndarray,
-    answers: np.ndarray,
-    hidden: int,
-    steps: int,
-    seed: int,
-) -> Network:
-    """For inputs with candidates, the answer is the index of one; else it is yes or no."""
-    torch = import_torch()
-    torch.manual_seed(seed)
-    network, functional = new_perceptron(names, (hidden, 1)), torch.nn.functional
-    inputs, answers = torch.from_numpy(inputs), torch.from_numpy(answers)
-    for _ in descent(list(network.weights.values()), steps, 0.01):
-        rows = torch.randint(len(inputs), (512 // inputs.ndim**2 * 3,))
-        batch = inputs[rows].float()
-        dropped = torch.rand(len(rows), *[1] * (batch.ndim - 2), len(names)) < 0.1
-        logits = network.forward(batch * (~dropped / 0.9), torch.relu)[..., 0]
-        if logits.ndim == 2:
-            functional.cross_entropy(logits, answers[rows]).backward()
-        else:
-            functional.binary_cross_entropy_with_logits(logits, answers[rows].float()).backward()
-    return in_numpy(network)
-
-
-def choices(
-    states: np.ndarray, labels: np.ndarray, *features: dict
-) -> tuple[list[str], np.ndarray, np.ndarray]:
-    """Of the rows whose label is among their states."""
-    names, values = scoring.stacked(*features)
-    right = states == labels[:, None]
-    return (
-        names,
-        values[right.any(axis=1)].astype(np.float16),
-        right.argmax(axis=1)[right.any(axis=1)],
-    )
-
-
-def fit_all(parts: Iterator[tuple], hidden: int, steps: int, members: int) -> Network:
-    """The mean of several networks, as one."""
-    names, inputs, answers = zip(*parts)
-    inputs, answers = np.concatenate(inputs), np.concatenate(answers)
-    fitted = [
-        fit(names[0], inputs, answers, hidden, steps, seed).weights for seed in range(members)
-    ]
-    weights = {
-        "0": np.hstack([each["0"] for each in fitted]),
-        "0 bias": np.hstack([each["0 bias"] for each in fitted]),
-        "1": np.vstack([each["1"] for each in fitted]) / members,
-        "1 bias": np.mean([each["1 bias"] for each in fitted], axis=0),
-    }
-    return Network(tuple(names[0]), weights)
-
-
 def presence_lesson(each: Example) -> tuple:
     features, known = each.fixed | draft_features(each.draft), each.sample()
     return (
@@ -311,37 +230,7 @@ def label_lesson(each: Example) -> tuple:
     )
 
 
-def analogy_lessons(each: Example) -> Iterator[tuple]:
-    """The root from some of its words in a notation of its own, and a language from its own."""
-    survey, random = each.draft.survey, each.random
-    columns, distance = survey.columns, survey.phonetics.distance
-    analogy = Analogy(survey, scoring.Guess.of(each.draft), None)
-    notation = np.arange(len(distance))
-    for sound in random.choice(each.truth.labels[each.truth.labels > 0], random.poisson(2.5)):
-        chances = np.exp(-8 * distance[sound].astype(float)) * (notation != sound)
-        chances *= np.isin(notation, each.truth.labels, invert=True) + 1e-9
-        notation[sound] = random.choice(len(notation), p=chances / chances.sum())
-    truth = replace(each.truth, labels=notation[each.truth.labels])
-    tasks = [(known_words(columns, each.language), each.hidden, each.language)]
-    for _ in range(2):
-        sets = random.permutation(
-            np.unique(columns.set_of[truth.rows][columns.witnesses[truth.rows] > 1.5])
-        )
-        given = np.isin(
-            columns.set_of[truth.rows],
-            sets[: int((0.8 * len(sets) + 1) ** random.uniform(0.15, 1))],
-        )
-        tasks.append(
-            (truth.only(given), truth.only(np.isin(columns.set_of[truth.rows], sets) & ~given), -1)
-        )
-    for known, asked, language in tasks:
-        asked = asked.only(random.permutation(len(asked.rows))[:150])
-        if len(asked.rows) and len(known.rows):
-            states, *features = Lesson(analogy, known, language).features(asked.rows)
-            yield choices(states, asked.labels, *features)
-
-
-def fit_scorers(examples: Sequence[Example]) -> dict[str, Network]:
+def fit_scorers(examples: Sequence[Example], real: Sequence[Example]) -> dict[str, Network]:
     networks = {"label": fit_all(map(label_lesson, examples), 48, 3_000, _MEMBERS)}
     for each in examples:
         each.draft = scoring.labelled(each.draft, networks)
@@ -351,8 +240,12 @@ def fit_scorers(examples: Sequence[Example]) -> dict[str, Network]:
         )
         for each in examples:
             each.draft = scoring.trimmed(each.draft, each.fixed, networks, number)
-    lessons = (lesson for each in examples for lesson in analogy_lessons(each))
-    return networks | {"analogy": fit_all(lessons, 48, 4_000, 1)}
+    for each in examples:
+        each.truth = as_an_expert_writes(each)
+    for each in real:
+        each.draft = scoring.drafted(each.draft.survey, networks)
+    lessons = (lesson for each in (*examples, *real) for lesson in analogy_lessons(each))
+    return networks | {"analogy": fit_all(lessons, 48, 6_000, 2)}
 
 
 def rebuild(data: Path) -> bytes:
@@ -361,6 +254,10 @@ def rebuild(data: Path) -> bytes:
     typology = Typology.of(
         replace(stored, weights={k: v.astype("f4") for k, v in stored.weights.items()})
     )
-    networks = fit_scorers([example(sources, typology, seed) for seed in range(SIMULATIONS)])
-    about = f"{credit(*LEXICONS, 'seabor')}; NorthEuraLex and BDPROTO (CC BY-SA 4.0)"
+    simulated = [example(sources, typology, seed) for seed in range(SIMULATIONS)]
+    networks = fit_scorers(simulated, list(relatives(data, typology)))
+    about = (
+        f"{credit(*sorted({*LEXICONS, *RELATIVES, 'seabor'}))}; NorthEuraLex and BDPROTO (CC "
+        "BY-SA 4.0)"
+    )
     return weight_bytes(networks | {"typology": stored}, about)

@@ -6,6 +6,7 @@ from wordlists import MIXE_ZOQUE, one_set, random_words, wordlist
 
 from lingpy_soundchange.alignment import align_sets
 from lingpy_soundchange.alignment.multiple import CORE_WORDS
+from lingpy_soundchange.alignment.shuffling import passed_on, word_hashes
 from lingpy_soundchange.alignment.tcoffee import CONSISTENCY, extended_library
 from lingpy_soundchange.errors import SoundChangeError
 from lingpy_soundchange.io.source import open_source
@@ -91,3 +92,15 @@ def test_a_set_past_the_limit_is_refused():
     listed = wordlist(["a"] * 20_001, [0] * 20_001)
     with pytest.raises(SoundChangeError, match="the limit is 20,000"):
         align_sets(listed, one_set(listed))
+
+
+def test_a_pair_less_changes_few_of_the_shuffled_pairs():
+    listed = wordlist(random_words(400, seed=1))
+    hashes, (first, second) = (
+        word_hashes(listed.sounds, listed.inventory),
+        np.arange(400).reshape(2, -1),
+    )
+    whole = passed_on(hashes[first], hashes[second], second, 3)
+    less = passed_on(hashes[first[1:]], hashes[second[1:]], second[1:], 3)
+    assert (np.sort(whole) == second).all() and (whole != second).all()
+    assert (whole[:, 1:] != less).sum(axis=1).tolist() == [1, 1, 1]

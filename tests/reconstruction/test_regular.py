@@ -1,3 +1,5 @@
+from collections import Counter
+
 import numpy as np
 import pytest
 from helpers import TREE, WORDS, forms_of, is_valid, rows, write, write_cldf
@@ -140,3 +142,30 @@ def test_simulated_words_are_recovered_better_than_by_parsimony(tmp_path, seed):
             ]
         )
     assert errors["regular"] < min(errors["parsimony"], 0.1)
+
+
+def test_a_contrast_that_one_primary_branch_keeps_is_two_phonemes(tmp_path):
+    odd = [n for n, root in enumerate(ROOTS) if root.count("l") == 1][:6]
+    roots = [tuple("r" if s == "l" and n in odd else s for s in w) for n, w in enumerate(ROOTS)]
+    laws = {key: [SimulatedLaw("r", "")] for key in "AB"}
+    laws |= {key: [SimulatedLaw("r", "l")] for key in "CDE"}
+    laws |= {key: [SimulatedLaw("l", "r")] for key in "FG"}
+    forms = family(tmp_path, laws, "((A,B),((C,D),(E,(F,G))));", roots).at()
+    rare, common = (
+        {forms[f"w{n}"].segments[w.index(sound)] for n, w in enumerate(roots) if sound in w}
+        for sound in "rl"
+    )
+    assert len(rare) == len(common) == 1 and rare != common
+
+
+def test_patterns_count_the_same_sets_as_the_inventory(tmp_path):
+    def without_the_other_branch(forms):
+        return [f for f in forms if f["ID"][0] in "AB" or int(f["ID"][3:]) % 3]
+
+    laws = {"A": [SimulatedLaw("p", "f")], "B": [], "C": [], "D": []}
+    result = family(tmp_path, laws, TREE, edit=without_the_other_branch)
+    counted = Counter()
+    for pattern in result.patterns:
+        counted[pattern.phoneme] += len(pattern.examples)
+    root = result.patterns[0].node
+    assert counted == {each.symbol: each.tokens for each in result.phonemes if each.node == root}

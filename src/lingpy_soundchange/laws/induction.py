@@ -35,6 +35,9 @@ _LAW, _FURTHER_SOUND, _MEMBER, _TRIFLE = 1.4, 0.5, 0.6, 5.0
 _RARITY, _OF_A_CLASS = 0.9, 0.2  # the latter: a share at which even one case may join a class
 _CHANGES_PER_SOUND = 12
 _ITEMS = 14
+# While this share of the sounds is wrong, almost any loss seems a gain, and no later law can undo
+# it. The harm that it does then counts so many times.
+_FAR, _WRONG_LOSS = 0.3, 4.0
 Change = tuple[int, int, int, int]  # two older and two newer sounds; 0 for none
 
 
@@ -106,12 +109,14 @@ class _Search:
         self.finder, self.branch, self.barred = finder, branch, [*barred, *undoing]
         self.rules, self.order = list(given), list(range(len(given)))
         self.cascade = Cascade.of(given, branch.sounds, 8, _ITEMS)
+        self.is_far = False
         self.prices: dict[int, float] = {}  # of the rules that are not given
 
     def run(self, rounds: int) -> None:
         start, pending = self.branch.start, False
         for number in range(rounds):
             count, last = len(self.order), start.after(self.cascade, self.order)
+            self.is_far = last.wrong.mean() > _FAR and number < rounds / 2
             # A long cascade has hidden environments that only an earlier stage shows.
             positions = {
                 count,
@@ -266,6 +271,8 @@ class _Round:
         self.hope: dict[Change, float] = {}
         for change, start, end, hope in spans:
             if hope > _MEMBER:
+                if search.is_far and _length(change[2:]) < _length(change):
+                    gains[start:end][gains[start:end] < 0] *= _WRONG_LOSS
                 self.sites[change], self.hope[change] = (
                     (junctions[start:end], gains[start:end]),
                     hope,
@@ -377,5 +384,5 @@ def _sides(changes: list[Change]) -> tuple[Items, Items]:
     return (Item(old),), (Item(new),) if len(set(new)) > 1 else sequence(filter(None, new[:1]))
 
 
-def _length(change: Change) -> int:
+def _length(change: Sequence[int]) -> int:
     return bool(change[0]) + bool(change[1])

@@ -18,7 +18,7 @@ from ...data.ragged import spans
 from ...jit import chunks, fast_kernel
 from ...learning.network import Network
 from ...sounds import GAP
-from .columns import Columns, Features, nearest_marked
+from .columns import Columns, Features, nearest_marked, rate
 from .patterns import one_hot
 from .presence import shape_classes
 from .scoring import Guess, chances_of
@@ -134,6 +134,13 @@ class Analogy:
         return _label_keys(self.survey, labels, self.prior.chances[:, 0] < 0.5)
 
     @cached_property
+    def _inventory(self) -> np.ndarray:
+        """Per sound: how much the prior uses it."""
+        weights = (self.prior.chances > 0.5) * self.survey.patterns.coverage[:, None]
+        size = len(self.survey.phonetics.inventory)
+        return np.log1p(np.bincount(self.prior.states.ravel(), weights.ravel(), size)) / 4
+
+    @cached_property
     def _clues(self) -> tuple[sparse.csr_array, np.ndarray, np.ndarray]:
         """Shape (columns, clues). Per clue: its language or -1, and its kind."""
         columns, reflex, classes = (
@@ -235,14 +242,13 @@ class Lesson:
         )
         taught, self.kind = taught[:, self.used], kind[self.used]
         self.weights = _regression(taught, answers, len(self.labels) + 1)
-        counts = (
-            (taught > 0).astype(np.float32).T @ one_hot(answers, size=len(self.labels) + 1)
-        ).toarray()
+        lessons = one_hot(answers, _credit(analogy, known), len(self.labels) + 1)
+        counts = ((taught > 0).astype(np.float32).T @ lessons).toarray()
         self.seen = counts.sum(axis=1)
         self.shares = counts / (self.seen[:, None] + 0.5)
         # A language is a good guide if its reflexes predict the known words, each from the others.
         speaker, plain = speaker[self.used].clip(0), self.kind == 0
-        right = (counts * (counts - 1)).sum(axis=1) / (self.seen - 0.5)
+        right = (counts * (counts - 1).clip(0)).sum(axis=1) / (self.seen - 0.5).clip(0.5)
         guide = np.bincount(speaker, right * plain) / (np.bincount(speaker, self.seen * plain) + 5)
         self.trust = (np.exp(12 * guide)[speaker] * ((self.shares**2).sum(axis=1) + 0.02)).astype(
             "f4"
@@ -310,6 +316,10 @@ class Lesson:
             "distance from the prior": phonetics.distance[likeliest, states] * (states != GAP),
             "usual reflex of the prior": phonetics.descent[likeliest, states] / 6 + 1,
             "tone": phonetics.traits["tone"][states],
+            "diacritics added": np.sign(phonetics.marks[states] - phonetics.marks[likeliest]),
+            "in the prior's inventory": analogy._inventory[states],
+            "same letter": phonetics.base[states] == phonetics.base[likeliest],
+            "in inventories": phonetics.priors["in inventories"][states],
         }
         constants = {
             "attested": self.attested,
@@ -321,8 +331,22 @@ class Lesson:
         shared |= {
             "witnesses": np.log(survey.columns.witnesses[rows]) / 2,
             "prior of the gap": prior.chances[:, 0],
+            "the prior's sound is known": np.log1p(self.totals[likeliest[:, 0]]) / 2,
+            "the prior's sound was expected": np.log1p(self.expected[likeliest[:, 0]]) / 2,
         }
         return states, shared, each
+
+
+def _credit(analogy: Analogy, known: Known) -> np.ndarray:
+    """Per known column. A word that is less like its reflexes than most are teaches less."""
+    survey, rows = analogy.survey, known.rows
+    distance = survey.phonetics.distance[survey.top[rows], known.labels[:, None]]
+    distance[(survey.top[rows] == GAP) != (known.labels[:, None] == GAP)] = 1
+    weight = np.maximum(survey.presence[rows], known.labels > 0)
+    near = (survey.share[rows] * np.exp(-4 * distance)).sum(axis=1) * weight
+    usual = (near.sum() + 3) / (weight.sum() + 5)
+    own = rate(survey.columns.set_of[rows], near, weight, usual, 0.5)
+    return np.minimum(own / usual, 1) ** 2
 
 
 def _regression(inputs: sparse.csr_array, answers: np.ndarray, size: int) -> np.ndarray:
@@ -362,7 +386,7 @@ def _descend(
     """AdaGrad, with one rate for all weights of an input (Duchi et al. 2011)."""
     starts, inputs, values = matrix
     for step in range(len(order)):
-        row, rate = order[step], 0.6 * (1 - 0.8 * step / len(order))
+        row, pace = order[step], 0.6 * (1 - 0.8 * step / len(order))
         for label in range(len(errors)):
             errors[label] = 0
         for at in range(starts[row], starts[row + 1]):
@@ -377,6 +401,6 @@ def _descend(
             square += errors[label] ** 2
         for at in range(starts[row], starts[row + 1]):
             squares[inputs[at]] += square * values[at] ** 2
-            size = np.float32(rate * values[at] / np.sqrt(squares[inputs[at]]))
+            size = np.float32(pace * values[at] / np.sqrt(squares[inputs[at]]))
             for label in range(len(errors)):
                 weights[inputs[at], label] -= size * errors[label]

@@ -67,89 +67,107 @@ def column_features(survey: Survey) -> Features:
         "pattern size": np.log1p(survey.patterns.sizes[pattern]) / 3,
     }
     found |= {name: (survey.phonetics.traits[name][survey.top] * share).sum(1) for name in _TRAITS}
-    return found | _of_cells(survey)
+    cells = _Cells(survey)
+    of_gaps, overall = cells.of_gaps()
+    return found | of_gaps | cells.of_sounds() | overall | cells.of_words()
 
 
-def _of_cells(survey: Survey) -> Features:
-    columns, size = survey.columns, len(survey.phonetics.inventory)
-    segment = (survey.phonetics.inventory.kinds != TONE)[survey.commonest][columns.column]
-    sounded, classes = columns.sound > 0, shape_classes(survey)
-    last, ahead = nearest_marked(sounded & segment, columns.member)
-    padded = np.append(columns.sound, GAP)
-    before, after = classes[padded[last]], classes[padded[ahead]]
-    sound = np.where(sounded, columns.sound, survey.commonest[columns.column])
-    vote = columns.vote.astype(np.float32)[columns.member]
-    # The vote of the other words for a sound, and for none.
-    others = (survey.presence[columns.column] - vote * sounded).clip(0)
-    lacking = (1 - vote - others).clip(0)
+class _Cells:
+    """Signs in single words, each as a mean over the gaps of a column or over its sounds."""
 
-    place = columns.language * 9 + np.minimum(before, 2) * 3 + np.minimum(after, 2)
-    by_class, by_sound = place * 5 + classes[sound], place * size + sound
-    trials = others**2
-    loss = rate(by_class, trials * ~sounded, trials, 0.15, 2)
-    loss_of_sound = rate(by_sound, trials * ~sounded, trials, loss, 1)
-    trials = (lacking + others) * sounded
-    gain = rate(by_class, lacking * sounded, trials, 0.2, 2)
-    gain_of_sound = rate(by_sound, lacking * sounded, trials, gain, 1)
-    # An inserted sound is always the same, and a sound that the others lost is not.
-    extra = lacking**2 * sounded
-    as_extra = tally(by_sound, extra) - extra
-    share_of_extra = (as_extra + 0.3) / (tally(by_class, extra) - extra + 1.5)
-    # Whether the language allows such a sound here, and whether it allows the word without it.
-    left = (columns.language * 5 + before) * 5
-    pairs = np.bincount(
-        np.append(
-            (left + classes[sound])[sounded & segment],
-            ((columns.language * 5 + classes[sound]) * 5)[sounded & segment & (ahead < 0)],
-        ),
-        minlength=len(columns.leaves) * 25,
-    )
-    chances = _log_shares(pairs).ravel()
-    with_it = (
-        chances[left + classes[sound]]
-        + chances[(columns.language * 5 + classes[sound]) * 5 + after]
-    )
-    without = chances[left + after]
-    support = sums_around(others * ~sounded * segment, columns.cell_offsets)
-    run = np.add(*(side - np.append(side, 0)[end] for side, end in zip(support, (last, ahead))))
+    def __init__(self, survey: Survey) -> None:
+        self.survey, columns, classes = survey, survey.columns, shape_classes(survey)
+        self.segment = (survey.phonetics.inventory.kinds != TONE)[survey.commonest][columns.column]
+        self.sounded = sounded = columns.sound > 0
+        self.last, self.ahead = (
+            side.astype(np.int32) for side in nearest_marked(sounded & self.segment, columns.member)
+        )
+        padded = np.append(classes[columns.sound], np.int32(0))
+        before, after = padded[self.last], padded[self.ahead]
+        sound = np.where(sounded, columns.sound, survey.commonest[columns.column])
+        self.vote = columns.vote.astype(np.float32)[columns.member]
+        # The vote of the other words for a sound.
+        self.others = (survey.presence[columns.column] - self.vote * sounded).clip(0)
+        place = columns.language * 9 + np.minimum(before, 2) * 3 + np.minimum(after, 2)
+        self.by_class = place * 5 + classes[sound]
+        self.by_sound = place * len(survey.phonetics.inventory) + sound
+        # Whether the language allows such a sound here, and whether it allows the word without it.
+        left, own = (columns.language * 5 + before) * 5, (columns.language * 5 + classes[sound]) * 5
+        spoken = sounded & self.segment
+        pairs = np.append((left + classes[sound])[spoken], own[spoken & (self.ahead < 0)])
+        self.pairs = np.bincount(pairs, minlength=len(columns.leaves) * 25)
+        self.chances, self.closed_up = _log_shares(self.pairs).ravel(), left + after
+        self.with_it = self.chances[left + classes[sound]] + self.chances[own + after]
 
-    of_gaps = {
-        "initial": last < 0,
-        "final": ahead < 0,
-        "in a run": np.log1p(run.clip(0)),
-        "regular for the class": _logit(loss),
-        "regular for the sound": _logit(loss_of_sound),
-        "regular": loss_of_sound,
-        "the sound would fit": with_it,
-        "the word fits": without,
-    }
-    of_sounds = {
-        "initial": last < 0,
-        "final": ahead < 0,
-        "usually extra for the class": _logit(gain),
-        "usually extra": _logit(gain_of_sound),
-        "the usual extra": share_of_extra,
-        "inserted wherever it could be": np.log1p(as_extra.clip(0))
-        - np.log1p(pairs.astype(np.float32))[left + after],
-        "usually kept": _logit(1 - loss),
-        "the word would fit without": without,
-        "repeats its neighbour": (padded[last] == sound) | (padded[ahead] == sound),
-    }
-    found: Features = {}
-    for title, features, cells in (("gap", of_gaps, ~sounded), ("sound", of_sounds, sounded)):
-        weight = vote * cells
-        weight /= columns.total(weight)[columns.column] + 1e-9
-        found |= {
-            f"{title}: {name}": columns.total(weight * values) for name, values in features.items()
+    def _weights(self, cells: np.ndarray) -> np.ndarray:
+        columns, weight = self.survey.columns, self.vote * cells
+        return weight / (columns.total(weight).astype(np.float32)[columns.column] + 1e-9)
+
+    def _means(self, title: str, cells: np.ndarray, features: Features) -> Features:
+        weight, total = self._weights(cells), self.survey.columns.total
+        return {f"{title}: {name}": total(weight * values) for name, values in features.items()}
+
+    def _run(self) -> np.ndarray:
+        """How much else a word lacks between the sounds on either side."""
+        lacked = self.others * ~self.sounded * self.segment
+        before, after = sums_around(lacked, self.survey.columns.cell_offsets)
+        run = before - np.append(before, 0)[self.last] + after - np.append(after, 0)[self.ahead]
+        return np.log1p(run.clip(0), dtype=np.float32)
+
+    def of_gaps(self) -> tuple[Features, Features]:
+        """The means, and what the gaps say of the column as a whole."""
+        run, gap, trials = self._run(), ~self.sounded, self.others**2
+        of_class = rate(self.by_class, trials * gap, trials, 0.15, 2)
+        loss = rate(self.by_sound, trials * gap, trials, of_class, 1)
+        features = {
+            "initial": self.last < 0,
+            "final": self.ahead < 0,
+            "in a run": run,
+            "regular for the class": _logit(of_class),
+            "regular for the sound": _logit(loss),
+            "regular": loss,
+            "the sound would fit": self.with_it,
+            "the word fits": self.chances[self.closed_up],
         }
-    found["gap: irregular"] = columns.total(vote * ~sounded * np.log(loss_of_sound + 0.01))
-    found["vote without the regular gaps"] = survey.presence / (
-        survey.presence + columns.total(vote * ~sounded * (1 - loss_of_sound) ** 2)
-    )
-    at = columns.column[sounded]
-    for name, values in _of_words(survey, others[sounded] / (1.001 - vote[sounded])).items():
-        found[f"sound: {name}"] = np.bincount(at, weight[sounded] * values, len(columns))
-    return found
+        total, presence = self.survey.columns.total, self.survey.presence
+        return self._means("gap", gap, features), {
+            "gap: irregular": total(self.vote * gap * np.log(loss + 0.01)),
+            "vote without the regular gaps": presence
+            / (presence + total(self.vote * gap * (1 - loss) ** 2)),
+        }
+
+    def of_sounds(self) -> Features:
+        sounded, by_class, by_sound = self.sounded, self.by_class, self.by_sound
+        lacking, trials = (1 - self.vote - self.others).clip(0), self.others**2
+        loss = rate(by_class, trials * ~sounded, trials, 0.15, 2)
+        trials = (lacking + self.others) * sounded
+        gain = rate(by_class, lacking * sounded, trials, 0.2, 2)
+        # An inserted sound is always the same, and a sound that the others lost is not.
+        extra = lacking**2 * sounded
+        as_extra, sound = tally(by_sound, extra) - extra, self.survey.columns.sound
+        padded = np.append(sound, np.int32(GAP))
+        features = {
+            "initial": self.last < 0,
+            "final": self.ahead < 0,
+            "usually extra for the class": _logit(gain),
+            "usually extra": _logit(rate(by_sound, lacking * sounded, trials, gain, 1)),
+            "the usual extra": (as_extra + 0.3) / (tally(by_class, extra) - extra + 1.5),
+            "inserted wherever it could be": np.log1p(as_extra.clip(0))
+            - np.log1p(self.pairs.astype(np.float32))[self.closed_up],
+            "usually kept": _logit(1 - loss),
+            "the word would fit without": self.chances[self.closed_up],
+            "repeats its neighbour": (padded[self.last] == sound) | (padded[self.ahead] == sound),
+        }
+        return self._means("sound", sounded, features)
+
+    def of_words(self) -> Features:
+        columns, sounded = self.survey.columns, self.sounded
+        at, weight = columns.column[sounded], self._weights(sounded)[sounded]
+        support = self.others[sounded] / (1.001 - self.vote[sounded])
+        return {
+            f"sound: {name}": np.bincount(at, weight * values, len(columns))
+            for name, values in _of_words(self.survey, support).items()
+        }
 
 
 def _of_words(survey: Survey, support: np.ndarray) -> Features:
