@@ -94,6 +94,23 @@ def test_the_root_moves_to_the_languages_that_have_not_lost_a_sound(tmp_path, ke
     assert any(set(side) <= set(keeper) for side in first_branches(tree))
 
 
+def test_a_remote_outgroup_that_borrowed_from_one_language_does_not_root_the_others(tmp_path):
+    forms, cognates = [], []
+    for n in range(100):
+        # A and B, C and D, and E and F are sisters. X has a few words of the last.
+        sets = {each: "old" if n < 70 else f"{at // 2}" for at, each in enumerate("ABCDEF")}
+        sets |= dict.fromkeys("AB", "first") if n < 20 else {}
+        sets |= {each: each for each in "ABCDEF"} if n >= 90 else {}
+        sets["X"] = sets["F"] if n >= 85 else "old" if 20 <= n < 35 else "X"
+        for language, key in sets.items():
+            form = {"ID": f"{language}{n}", "Language_ID": language}
+            forms.append(form | {"Parameter_ID": f"c{n}", "Segments": "t a"})
+            cognates.append({"Form_ID": form["ID"], "Cognateset_ID": f"{n}-{key}"})
+    tree = sc.infer_tree(write_cldf(tmp_path, forms, cognates)).tree
+    assert first_branches(tree) == {"X", "ABCDEF"} and frozenset("CDEF") in clades(tree)
+    assert tree.support[0] + np.nansum(tree.rival_root) == pytest.approx(1, abs=0.01)
+
+
 def test_a_missing_morpheme_is_no_loss_of_sounds(tmp_path):
     words = {
         f"{c}{v}": [f"{c} {v} h o + k a n", f"{c} {v} h o + k a n"] * 2 + [f"{c} {v} o n a"]

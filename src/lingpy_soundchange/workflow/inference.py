@@ -13,8 +13,9 @@ from ..notes import Notes
 from ..reconstruction.losses import find_losses
 from ..reconstruction.methods import Evidence
 from ..trees.assembly import Assembly, languages_below
-from ..trees.consensus import consensus
-from ..trees.rooting import root_chances, root_features, rooted
+from ..trees.consensus import Unrooted, consensus
+from ..trees.inference import inferred
+from ..trees.rooting import Innovations
 from .evidence import gather
 
 
@@ -42,6 +43,11 @@ def resolved(
     gathered = None
     if any(len(roots[at].children) > 2 for at in stars):
         gathered = _gathered(source, assembly, roots, seed)
+
+    def findings(languages: Sequence[int]) -> tuple[Unrooted, Innovations | None]:
+        losses = find_losses(wordlist, gathered.evidence, languages) if gathered else None
+        return consensus(wordlist, assembly.sets, languages, assembly.kinship, seed), losses
+
     for at in stars:
         leaves, languages = roots[at].children, languages_below(roots[at])
         if len(leaves) == 2:
@@ -49,10 +55,7 @@ def resolved(
             leaves[0].length = leaves[1].length = length
             roots[at].support = 1
             continue
-        tree = consensus(wordlist, assembly.sets, languages, assembly.kinship, seed)
-        losses = find_losses(wordlist, gathered.evidence, languages) if gathered else None
-        chances = root_chances(root_features(tree, losses), shipped("rooting")["scorer"])
-        roots[at] = rooted(tree, leaves, chances)
+        roots[at] = inferred(leaves, findings, shipped("rooting")["scorer"])
     return roots, gathered
 
 
