@@ -10,6 +10,7 @@ from lingpy.read.qlc import normalize_alignment
 from lingpy.sequence.sound_classes import token2class
 
 from .. import __version__
+from .collection import without_collection
 from .model import NAME
 from .morphemes import morphemes_of
 from .multiple import Multiple
@@ -27,6 +28,7 @@ class Alignments(lingpy.Alignments):
 
     _mode: str
 
+    @without_collection()
     def __init__(self, infile: Any, *arguments: Any, **keywords: Any) -> None:
         warn_of(keywords, _OF_THE_TABLE)
         self._tones_split: dict[str, bool] = {}
@@ -96,6 +98,7 @@ class Alignments(lingpy.Alignments):
             words[key] = " + ".join(map(" ".join, parts))
         return self.add_entries(alignment, words, self._str_type, override=True)
 
+    @without_collection()
     def align(self, *, seed: int | None = None, **keywords: Any) -> Any:
         own = {
             key: keywords.pop(key) for key in ("ref", "alignment", "swap_check") if key in keywords
