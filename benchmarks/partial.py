@@ -1,31 +1,31 @@
 """Partial cognates beside LingPy's, and the words of one language placed among experts' sets."""
 
 import tempfile
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from lingpy_soundchange.cognates import partial
-from lingpy_soundchange.cognates.comparisons import Comparisons
-from lingpy_soundchange.cognates.detection import THRESHOLDS, detect
+from lingpy_soundchange.cognates.detection import THRESHOLDS, cluster
 from lingpy_soundchange.cognates.extension import Extension
 from lingpy_soundchange.cognates.morphemes import cut
-from lingpy_soundchange.cognates.scorer import probabilities
+from lingpy_soundchange.cognates.partial import morpheme_sets
 from lingpy_soundchange.evaluation.bcubed import b_cubed
-from lingpy_soundchange.io.source import open_source
+from lingpy_soundchange.io.source import Source, open_source
 from lingpy_soundchange.learning.network import Networks
-from lingpy_soundchange.learning.weights import shipped
 from training.cognates import expert_labels, fit_scorer, read_corpora
-from training.partial import fit_partial
+from training.families import families
+from training.partial import fit_boundaries
 
 from .cognate_datasets import UNTUNED
-from .harness import python, soundchange, table
+from .harness import measure, program, python, soundchange, table
 
 NAMES, FAMILIES = (
     ("deepadungpalaung", "hillburmish", "liusinitic"),
     {"Austroasiatic", "Sino-Tibetan"},
 )
+FOLDS = 2
 HIDDEN = 3  # languages of each dataset, one at a time
 LINGPY = """
 import sys
@@ -34,19 +34,18 @@ words = Partial(sys.argv[1])
 words.get_partial_scorer(runs=1000)
 words.partial_cluster(method="lexstat", threshold=0.55, cluster_method="infomap", ref="found")
 """
+OURS = """
+import sys
+import lingpy_soundchange as sc
+sc.detect_cognates(sys.argv[1], partial=True).write(sys.argv[2])
+"""
 
 
 def score(path: Path, networks: Networks, marked: bool) -> float:
     source = open_source(path)
     wordlist, gold = source.wordlist, source.cognates
-    morphemes = cut(replace(wordlist, morpheme=wordlist.morpheme * marked), networks["boundaries"])
-    compared = Comparisons.of(morphemes.wordlist)
-    distances = partial.revised(
-        morphemes, compared, 1 - probabilities(networks, morphemes.wordlist, compared, 1), networks
-    )
-    labels = partial.cluster_morphemes(
-        morphemes, compared, distances, "upgma", partial.THRESHOLD, 1
-    )
+    morphemes = cut(replace(wordlist, morpheme=wordlist.morpheme * marked), networks)
+    labels = morpheme_sets(morphemes, networks, 1)
     found = labels[
         (np.cumsum(morphemes.opens) - 1)[wordlist.sounds.offsets[gold.form] + gold.start]
     ]
@@ -55,33 +54,33 @@ def score(path: Path, networks: Networks, marked: bool) -> float:
     )[2]
 
 
-def morphemes(data: Path, networks: Networks) -> str:
-    rows = []
+def morphemes(data: Path) -> str:
+    networks, rows = fit_scorer(read_corpora(data, FAMILIES)) | fit_boundaries(data, FAMILIES), []
     with tempfile.TemporaryDirectory() as output:
+        python(OURS, data / "partial" / f"{NAMES[0]}.tsv", output)  # compiles the kernels
         for name in NAMES:
             path = data / "partial" / f"{name}.tsv"
-            theirs, ours = (
-                python(LINGPY, path),
-                soundchange("cognates", path, "--partial", "--output", output),
-            )
+            theirs, script = python(LINGPY, path), python(OURS, path, output)
+            command = soundchange("cognates", path, "--partial", "--output", output)
             scores = (score(path, networks, marked) for marked in (True, False))
-            rows.append(
-                [
-                    f"`{name}`",
-                    *scores,
-                    f"{theirs.cpu / ours.cpu:.1f}x",
-                ]
-            )
-    return table(["Dataset", "Ours", "Ours, boundaries removed", "Faster, CPU"], rows)
+            ratios = (f"{theirs.cpu / ours.cpu:.1f}x" for ours in (script, command))
+            rows.append([f"`{name}`", *scores, f"{theirs.cpu:.1f}", *ratios])
+    header = ["Dataset", "Ours", "Ours, boundaries removed", "LingPy, CPU s"]
+    idle = measure(program("cldfbench"), "-h")
+    return f"""{table([*header, "Faster, as a script", "Faster, as a command"], rows)}
+
+`cldfbench -h` alone takes {idle.cpu:.1f} CPU s here."""
 
 
-def errors(data: Path, name: str) -> list[float]:
+def errors(source: Source, scorer: Networks) -> list[float]:
     """Of detection and of extension: 1 - F over the words of the hidden languages."""
-    source = open_source(data / "lexibank" / name, use_config=False)
     wordlist, gold = source.wordlist, expert_labels(source)
-    detected, scratch = detect(wordlist), np.full(len(wordlist), -1)
+    extension, found, scratch = Extension(wordlist, gold, scorer, 1), [], np.full(len(wordlist), -1)
+    distances = 1 - extension.evidence.probabilities(scorer)
+    detected = cluster(
+        wordlist, extension.comparisons, distances, "upgma", THRESHOLDS["learned"], 1
+    )
     scratch[detected.form] = detected.set_index
-    extension, found = Extension(wordlist, gold, shipped("cognates"), 1), []
     judged = (gold >= 0) & (scratch >= 0)
     for language in np.random.default_rng(1).permutation(np.unique(wordlist.language[judged]))[
         :HIDDEN
@@ -108,26 +107,34 @@ def _error(
     return 1 - 2 * precision * recall / (precision + recall)
 
 
+def unseen_errors(data: Path, names: Sequence[str]) -> dict[str, list[float]]:
+    sources = [open_source(data / "lexibank" / name, use_config=False) for name in names]
+    unseen = frozenset().union(*(families(source.wordlist, data) for source in sources))
+    scorer = fit_scorer(read_corpora(data, unseen))
+    return {name: errors(source, scorer) for name, source in zip(names, sources)}
+
+
 def extension(data: Path) -> str:
-    rows = [[f"`{name}`", *errors(data, name)] for name in UNTUNED]
+    found = {}
+    for fold in range(FOLDS):
+        found |= unseen_errors(data, UNTUNED[fold::FOLDS])
+    rows = [[f"`{name}`", *found[name]] for name in UNTUNED]
     rows.append(["Mean", *np.mean([row[1:] for row in rows], axis=0)])
-    return table(
-        ["Dataset", "From scratch", "`--extend`", "Ratio"],
-        [[*row, row[2] / row[1]] for row in rows],
-    )
+    header = ["Dataset", "From scratch", "`--extend`", "Ratio"]
+    return table(header, [[*row, row[2] / row[1]] for row in rows])
 
 
 def run(data: Path) -> str:
-    scorer = fit_scorer(read_corpora(data, FAMILIES))
     return f"""## Partial cognates, and extending judgements
 
-B-Cubed F over morphemes, within concepts. By this score LingPy's `Partial` has 0.942, 0.784 and 0.873;
-it is timed with 1,000 runs and Infomap. Our weights are trained anew without Austroasiatic and Sino-Tibetan; the threshold, and the
-rule for languages of monosyllables, were chosen with these scores in view.
+B-Cubed F over morphemes, within concepts. By this score LingPy's `Partial` has 0.942, 0.784 and
+0.873; it is timed with 1,000 runs and Infomap. Times are of whole processes. Our weights are trained
+anew without Austroasiatic and Sino-Tibetan, but the method was chosen with these scores in view.
+`hillburmish` leaves many plainly related morphemes in sets of their own, which caps any score.
 
-{morphemes(data, {**scorer, **fit_partial(data, scorer, FAMILIES)})}
+{morphemes(data)}
 
-B-Cubed error on the words of a language whose judgements are hidden, as a mean of {HIDDEN} languages. Both
-columns use the shipped scorer, which was trained on these datasets.
+B-Cubed error on the words of a language whose judgements are hidden, as a mean of {HIDDEN} languages. The
+datasets are dealt into {FOLDS} groups, each scored by weights trained anew without its families.
 
 {extension(data)}"""

@@ -59,6 +59,25 @@ def test_unmarked_parts_are_found_where_they_recur(tmp_path):
     assert agreement(sc.detect_cognates(path, partial=True).by_form(), truth) > 0.8
 
 
+def test_words_of_two_syllables_stay_whole_though_their_syllables_recur(tmp_path):
+    lines = [
+        [6 * c + n + 1, f"L{n}", c, STEMS[c + 60 * (n > 3)]] for c in range(60) for n in range(6)
+    ]
+    found = sc.detect_cognates(write_tsv(tmp_path / "words.tsv", HEADER, lines), partial=True)
+    assert len(found.sets.form) < 1.05 * len(lines)
+
+
+def test_like_morphemes_of_one_word_are_kept_apart_but_copies_are_not(tmp_path):
+    path, _ = compounds(tmp_path / "words.tsv")
+    words = ["t a p u", "t a p u + t a b i", "t a p u + t a b i", "t a p u + t a p u"]
+    with path.open("a", encoding="utf-8") as file:
+        file.writelines(f"\n{900 + n}\tL{n}\tnew\t{word}" for n, word in enumerate(words))
+    found = sc.detect_cognates(path, partial=True).by_form()
+    stem, ending = found["901"].split()
+    assert stem != ending and found["902"] == found["901"]
+    assert (found["900"], found["903"]) == (stem, f"{stem} {stem}")
+
+
 def test_slices_are_ranges_of_segments_and_an_export_has_cogids(cli, tmp_path):
     path, _ = compounds(tmp_path / "words.tsv")
     assert cli("cognates", path, "--partial", "--output", tmp_path / "out").code == 0

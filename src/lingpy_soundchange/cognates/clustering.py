@@ -6,8 +6,21 @@ import numpy as np
 
 from ..alignment.counting import identify
 from ..alignment.upgma import average_linkage
+from .comparisons import Comparisons
 
 CLUSTERINGS = ("upgma", "infomap")
+
+
+def concept_by_concept(
+    comparisons: Comparisons, distances: np.ndarray, clustering: str, threshold: float, seed: int
+) -> np.ndarray:
+    """Per form of `comparisons.forms`: its set, numbered from 0 through all concepts."""
+    labels, count = [np.empty(0, np.int64)], 0
+    for concept in np.flatnonzero(comparisons.forms.lengths).tolist():
+        found = clusters(comparisons.matrix(concept, distances), clustering, threshold, seed)
+        labels.append(count + found)
+        count += found.max() + 1
+    return np.concatenate(labels)
 
 
 def clusters(distances: np.ndarray, clustering: str, threshold: float, seed: int) -> np.ndarray:

@@ -7,7 +7,7 @@ from ..data import CognateSets, Wordlist
 from ..errors import SoundChangeError
 from ..jit import parallel_map
 from ..learning.weights import shipped
-from .clustering import CLUSTERINGS, clusters
+from .clustering import CLUSTERINGS, concept_by_concept
 from .comparisons import Comparisons, batches
 from .scorer import probabilities
 
@@ -48,11 +48,11 @@ def form_distances(
 ) -> np.ndarray:
     """Per compared pair: its distance by the method."""
     if method == "iwd":
-        return _weighted_distances(wordlist, comparisons, seed)
+        return weighted_distances(wordlist, comparisons, seed)
     return 1 - probabilities(shipped("cognates"), wordlist, comparisons, seed)
 
 
-def _weighted_distances(wordlist: Wordlist, comparisons: Comparisons, seed: int) -> np.ndarray:
+def weighted_distances(wordlist: Wordlist, comparisons: Comparisons, seed: int) -> np.ndarray:
     """Per compared pair: its IWD (Dellert 2019: 4.4.5)."""
     lexicon = Lexicon.of(wordlist, seed=seed)
     blocks = comparisons.by_block
@@ -78,10 +78,7 @@ def cluster(
     seed: int,
 ) -> CognateSets:
     """Sets are numbered from 1, concept by concept, as LingPy and EDICTOR expect."""
-    labels, count = np.full(len(wordlist), -1), 0
-    for concept in np.flatnonzero(comparisons.forms.lengths).tolist():
-        matrix = comparisons.matrix(concept, distances)
-        found = clusters(matrix, clustering, threshold, seed)
-        labels[comparisons.forms[concept]] = count + found
-        count += found.max() + 1
-    return CognateSets.from_labels(wordlist, labels, [str(n + 1) for n in range(count)])
+    found = concept_by_concept(comparisons, distances, clustering, threshold, seed)
+    labels = np.full(len(wordlist), -1)
+    labels[comparisons.forms.values] = found
+    return CognateSets.from_labels(wordlist, labels, [str(n + 1) for n in range(labels.max() + 1)])

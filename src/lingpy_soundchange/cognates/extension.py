@@ -10,7 +10,7 @@ from ..data import Wordlist
 from ..learning.network import Networks
 from .clustering import clusters
 from .comparisons import Comparisons, skeletons
-from .scorer import PairEvidence, quick_lexicon
+from .scorer import PairEvidence, logistic, quick_lexicon
 
 _APART = 1e4  # the distance between two of the experts' sets
 _DOUBTFUL, _ELSEWHERE = 0.15, 0.9  # chances of being cognate
@@ -107,7 +107,6 @@ class Extension:
         # Among so many meanings, the odds must be that much higher.
         odds = self.evidence.likeness(word, other).mean(axis=1) - np.log(len(wordlist.concepts)) / 2
         ranked = np.argsort(-odds, kind="stable")[: (odds > 0).sum()]
+        chance = logistic(odds)
         for at in ranked[np.sort(np.unique(word[ranked], return_index=True)[1])][:_LONGEST_LIST]:
-            yield Suggestion(
-                int(word[at]), int(labels[other[at]]), float(1 / (1 + np.exp(-odds[at])))
-            )
+            yield Suggestion(int(word[at]), int(labels[other[at]]), float(chance[at]))

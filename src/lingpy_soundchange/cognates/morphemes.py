@@ -7,13 +7,11 @@ import numpy as np
 
 from ..alignment.counting import identify
 from ..data import Ragged, Wordlist
-from ..learning.network import Network
+from ..learning.network import Network, Networks
 from ..sounds import FEATURES, TONE, VOWEL
 
 _MARKED = 0.03  # the share of words with a boundary from which the dataset is taken to mark them
 _COMPOUNDS = 0.3  # the share of words from which they are common
-_ALONE = np.log1p(2)  # a part of three sounds that a fifth of the languages have as the whole word
-_FEW_SHORT = 0.05
 _HASH = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -62,13 +60,17 @@ def _mostly(wordlist: Wordlist, per_form: np.ndarray) -> float:
     return float(per_form[wordlist.sounds.lengths > 0].mean())
 
 
+def _tones(wordlist: Wordlist) -> np.ndarray:
+    words = wordlist.sounds
+    return np.bincount(
+        words.row_of_value, wordlist.inventory.kinds[words.values] == TONE, len(words)
+    )
+
+
 def _by_tones(wordlist: Wordlist) -> np.ndarray:
     """Per language: many of its words have just one tone. Where all have two, as in Mixtec, a tone
     ends no morpheme."""
-    words, size = wordlist.sounds, len(wordlist.languages)
-    counts = np.bincount(
-        words.row_of_value, wordlist.inventory.kinds[words.values] == TONE, len(words)
-    )
+    counts, size = _tones(wordlist), len(wordlist.languages)
     single, toned = (
         np.bincount(wordlist.language, each, size) for each in (counts == 1, counts > 0)
     )
@@ -95,40 +97,28 @@ def compounds_are_common(wordlist: Wordlist) -> bool:
     return _mostly(wordlist, stems > 1) >= _COMPOUNDS
 
 
-def cut(wordlist: Wordlist, network: Network) -> Morphemes:
+def cut(wordlist: Wordlist, networks: Networks) -> Morphemes:
+    """Between each two vowels, one network picks a place, and another whether to cut there."""
     opens, owner = marked_starts(wordlist), wordlist.sounds.row_of_value
     if _mostly(wordlist, np.bincount(owner, opens, len(wordlist)) > 1) >= _MARKED:
         return Morphemes(wordlist, opens)
-    by_tone = tone_starts(wordlist)
     places, features = boundary_features(wordlist)
     if len(places):
-        odds = network.taking(features)(np.column_stack(list(features.values())))[:, 0]
-        # Without words of one syllable, syllables recur by chance: a part must be a word somewhere.
-        is_word = np.any([each > 0 for name, each in features.items() if " a word " in name], 0)
-        odds[(features["monosyllables"] < _FEW_SHORT) & ~is_word] = -10
-        for side, other in (("left", "right"), ("right", "left")):
-            stands_alone = features[f"{side} a word of the meaning"] > _ALONE
-            long = np.minimum(features[f"{side} is long"], features[f"{other} is long"]) > 1
-            odds[stands_alone & long] = np.maximum(odds[stands_alone & long], 0) + 2
-        gap, vowel = (
-            _gap_of(wordlist)[places],
-            features["after a vowel"] & features["before a vowel"],
-        )
-        order = np.lexsort((-odds, gap))
-        best = order[np.diff(gap[order], prepend=-1) != 0]  # of the places between two vowels
-        # Where most words have one syllable, a syllable is a morpheme.
-        likely = (np.bincount(gap, 1 / (1 + np.exp(-odds)))[gap] > 0.5) | (
-            (features["monosyllables"] > 0.5) & ~vowel
-        )
-        chosen = places[best[likely[best]]]
-        toned = np.bincount(owner, wordlist.inventory.kinds[wordlist.sounds.values] == TONE) > 0
-        opens[
-            chosen[~(toned[owner[chosen]] & _by_tones(wordlist)[wordlist.language[owner[chosen]]])]
-        ] = True
-    return Morphemes(wordlist, opens | by_tone)
+        rows = np.column_stack(list(features.values()))
+        best = best_places(rows, gap_of(wordlist)[places], networks["where"].taking(features))
+        chosen = places[best][networks["whether"].taking(features)(rows[best])[:, 0] > 0]
+        toned = (_tones(wordlist) > 0) & _by_tones(wordlist)[wordlist.language]
+        opens[chosen[~toned[owner[chosen]]]] = True
+    return Morphemes(wordlist, opens | tone_starts(wordlist))
 
 
-def _gap_of(wordlist: Wordlist) -> np.ndarray:
+def best_places(rows: np.ndarray, gap: np.ndarray, network: Network) -> np.ndarray:
+    """Per gap: the row that scores highest."""
+    order = np.lexsort((-network(rows)[:, 0], gap))
+    return order[np.diff(gap[order], prepend=-1) != 0]
+
+
+def gap_of(wordlist: Wordlist) -> np.ndarray:
     """Per sound: a number for the stretch between two vowels that the place before it lies in."""
     vowel = wordlist.inventory.features[wordlist.sounds.values, FEATURES.index("syl")] > 0
     return np.cumsum(vowel) - vowel + wordlist.sounds.row_of_value
@@ -148,13 +138,15 @@ def _count(keys: np.ndarray, among: np.ndarray) -> np.ndarray:
 
 
 def boundary_features(wordlist: Wordlist) -> tuple[np.ndarray, dict[str, np.ndarray]]:
-    """The sounds before which a morpheme might end, and the signs that one does."""
-    words, inventory = wordlist.sounds, wordlist.inventory
+    """The sounds before which a morpheme might end, and the signs that one does, tones aside."""
+    inventory, sounds = wordlist.inventory, wordlist.sounds
+    kept = np.flatnonzero(inventory.kinds[sounds.values] != TONE)
+    words = Ragged(sounds.values[kept], kept.searchsorted(sounds.offsets))
     owner, has = words.row_of_value, dict(zip(FEATURES, inventory.features.T > 0))
-    vowel, tone = has["syl"][words.values], inventory.kinds[words.values] == TONE
+    vowel = has["syl"][words.values]
     vowels = np.append(0, np.cumsum(vowel))
     first, end, every = words.offsets[owner], words.offsets[owner + 1], np.arange(len(owner))
-    at = np.flatnonzero((vowels[every] > vowels[first]) & (vowels[end] > vowels[every]) & ~tone)
+    at = np.flatnonzero((vowels[every] > vowels[first]) & (vowels[end] > vowels[every]))
     form, first, end = owner[at], first[at], end[at]
     language, concept = wordlist.language.astype(np.uint64), wordlist.concept.astype(np.uint64)
     speakers = np.bincount(wordlist.concept)[wordlist.concept[form]]
@@ -169,51 +161,49 @@ def boundary_features(wordlist: Wordlist) -> tuple[np.ndarray, dict[str, np.ndar
         "long words": of_language(syllables > 2),
         "syllables before": np.log(vowels[at] - vowels[first]),
         "syllables after": np.log(vowels[end] - vowels[at]),
-        "after a tone": tone[at - 1],
         "after a vowel": vowel[at - 1],
         "before a vowel": vowel[at],
         "before a cluster": ~vowel[at] & ~vowel[np.minimum(at + 1, end - 1)],
         "between like sounds": words.values[at] == words.values[at - 1],
     }
     rough = identify(*(has[name] for name in ("lab", "cor", "nas", "son"))) + 2
-    rough = np.where(has["syl"], 1, rough) * (inventory.kinds != TONE)
+    rough = np.where(has["syl"], 1, rough)
     whole = words.offsets[:-1], words.offsets[1:]
+    nuclei = np.flatnonzero(vowel)
+    before, after = nuclei[vowels[at] - 1], nuclei[vowels[at]]
     scopes = ("language", words.values, language), ("meaning", rough[words.values], concept)
     for scope, values, group in scopes:
-        entire, scale = (
-            _stretches(values, *whole) + group,
-            1 if scope == "language" else 10 / speakers,
-        )
+        scale = 1 if scope == "language" else 10 / speakers
+        entire = _stretches(values, *whole) + group
         left, right = (_stretches(values, *ends) + group[form] for ends in ((first, at), (at, end)))
         same = _count(entire[form], entire)
         features[f"a copy, by {scope}"] = left == right
         features[f"whole in the {scope}"] = np.log1p((same - 1) * scale)
-        for side, own, other in (("left", left, right), ("right", right, left)):
-            features[f"{side} a word of the {scope}"] = np.log1p(_count(own, entire) * scale)
-            features[f"{side} recurs in the {scope}"] = np.log1p(
-                (_count(own, own) - same).clip(0) * scale
-            )
-            features[f"{side} on the other side in the {scope}"] = np.log1p(
-                _count(own, other) * scale
-            )
-    for name, start, stop, edge in (
-        ("ends words", at - 1, at, (whole[1] - 1, whole[1])),
-        (
-            "rhyme ends words",
-            np.maximum(at - 2, first),
-            at,
-            (np.maximum(whole[1] - 2, whole[0]), whole[1]),
-        ),
-        ("opens words", at, at + 1, (whole[0], np.minimum(whole[0] + 1, whole[1]))),
-        (
-            "onset opens words",
-            at,
-            np.minimum(at + 2, end),
-            (whole[0], np.minimum(whole[0] + 2, whole[1])),
-        ),
+        starts = _stretches(values, whole[0][owner], every + 1) + group[owner]
+        ends = _stretches(values, every, whole[1][owner]) + group[owner]
+        for side, own, other, longer, edges in (
+            ("left", left, right, starts[after], starts),
+            ("right", right, left, ends[before], ends),
+        ):
+            counts = {
+                "a word of": _count(own, entire),
+                "recurs in": _count(own, edges) - same,
+                "recurs with the next vowel in": _count(longer, edges) - same,
+                "on the other side in": _count(own, other),
+            }
+            for name, count in counts.items():
+                features[f"{side} {name} the {scope}"] = np.log1p(count.clip(0) * scale)
+    voiced = np.flatnonzero(syllables)
+    opening, closing = nuclei[vowels[whole[0][voiced]]], nuclei[vowels[whole[1][voiced]] - 1]
+    for name, own, at_edges in (
+        ("coda ends words", (before + 1, at), (closing + 1, whole[1][voiced])),
+        ("rhyme ends words", (before, at), (closing, whole[1][voiced])),
+        ("onset opens words", (at, after), (whole[0][voiced], opening)),
+        ("onset and vowel open words", (at, after + 1), (whole[0][voiced], opening + 1)),
     ):
-        own = _stretches(words.values, start, stop) + language[form]
-        at_edges = _count(own, _stretches(words.values, edge[0].clip(0), edge[1]) + language)
-        features[name] = np.log((at_edges + 0.5) / (_count(own, own) + 0.5)) / 2
+        keys = _stretches(words.values, *own) + language[form]
+        seen = _count(keys, _stretches(words.values, *at_edges) + language[voiced])
+        features[name] = np.log((seen + 0.5) / (_count(keys, keys) + 0.5)) / 2
+        features[f"{name}, how often"] = np.log((seen + 0.2) / sizes[wordlist.language[form]]) / 2
     features["left is long"], features["right is long"] = np.log(at - first), np.log(end - at)
-    return at, features
+    return kept[at], features

@@ -1,5 +1,4 @@
-"""Sets of morphemes (List, Lopez & Bapteste 2016), by the scorer of whole words and one more
-stage."""
+"""Sets of morphemes (List, Lopez & Bapteste 2016), by the scorer of whole words."""
 
 import numpy as np
 
@@ -7,12 +6,14 @@ from ..alignment.counting import identify, identify_words
 from ..data import CognateSets, Wordlist
 from ..learning.network import Networks
 from ..learning.weights import shipped
-from .clustering import clusters
+from .clustering import concept_by_concept
 from .comparisons import Comparisons
-from .detection import DEFAULT_METHOD, form_distances
+from .detection import DEFAULT_METHOD, THRESHOLDS, weighted_distances
 from .morphemes import Morphemes, cut
+from .scorer import PairEvidence, quick_lexicon
 
-THRESHOLD = 0.35  # morphemes are short, and so more often alike by chance
+_COPY = 0.15  # the IWD within which two morphemes of one word are one, said twice
+_CERTAIN, _DISPLACED = 5, -0.5  # log-odds; the second for two that stand in unlike places
 _APART = 50.0  # the distance of two unlike morphemes of one word, which no average makes up for
 _SAME_IN = 0.75  # the share of the languages with two sets that must have one morpheme in both
 
@@ -22,114 +23,68 @@ def detect_partial(
     seed: int,
     method: str = DEFAULT_METHOD,
     clustering: str = "upgma",
-    threshold: float = THRESHOLD,
+    threshold: float = THRESHOLDS[DEFAULT_METHOD],
 ) -> CognateSets:
-    morphemes = cut(wordlist, shipped("partial")["boundaries"])
-    comparisons = Comparisons.of(morphemes.wordlist)
-    distances = morpheme_distances(morphemes, comparisons, method, seed)
-    return as_sets(
-        morphemes,
-        linked(
-            morphemes,
-            cluster_morphemes(morphemes, comparisons, distances, clustering, threshold, seed),
-        ),
-    )
+    morphemes = cut(wordlist, shipped("partial"))
+    labels = morpheme_sets(morphemes, shipped("cognates"), seed, method, clustering, threshold)
+    labels = linked(morphemes, labels)
+    ids = [str(number + 1) for number in range(labels.max() + 1)]
+    members = morphemes.form, morphemes.start, morphemes.stop, np.full(len(labels), -1)
+    return CognateSets.from_members(ids, labels, *members)
 
 
-def morpheme_distances(
-    morphemes: Morphemes, comparisons: Comparisons, method: str, seed: int
-) -> np.ndarray:
-    distances = form_distances(morphemes.wordlist, comparisons, method, seed)
-    return (
-        distances
-        if method == "iwd"
-        else revised(morphemes, comparisons, distances, shipped("partial"))
-    )
-
-
-def revised(
-    morphemes: Morphemes, comparisons: Comparisons, distances: np.ndarray, networks: Networks
-) -> np.ndarray:
-    if not len(distances):
-        return distances
-    features = pair_features(morphemes, comparisons, 1 - distances)
-    inputs = np.column_stack([each.astype(np.float32) for each in features.values()])
-    odds = networks["parts"].taking(features)(inputs)[:, 0].clip(-20, 20)
-    return (distances + 1 / (1 + np.exp(odds))) / 2
-
-
-def _rival(group: np.ndarray, chance: np.ndarray) -> np.ndarray:
-    """Per pair: the greatest chance of another pair of its group."""
-    best, second = np.zeros((2, group.max() + 1), np.float32)
-    np.maximum.at(best, group, chance)
-    leads = (chance == best[group]) & (np.bincount(group, chance == best[group])[group] == 1)
-    np.maximum.at(second, group[~leads], chance[~leads])
-    return np.where(leads, second[group], best[group])
-
-
-def pair_features(
-    morphemes: Morphemes, comparisons: Comparisons, chance: np.ndarray
-) -> dict[str, np.ndarray]:
-    """Per compared pair: how the two morphemes stand in their words."""
-    parts, form, one, other = (
-        morphemes.wordlist,
-        morphemes.form,
-        comparisons.first,
-        comparisons.second,
-    )
-    counts, first, last = (
-        np.bincount(form)[form],
-        morphemes.start == 0,
-        np.diff(form, append=-1) != 0,
-    )
-    words = identify(form[one], form[other])
-    rivals = [
-        _rival(identify(mine, form[theirs]), chance)
-        for mine, theirs in ((one, other), (other, one))
-    ]
-    in_language = identify_words(parts.sounds, parts.language)
-    links = np.bincount(np.append(one, other), np.tile(chance, 2), len(form))
-    features = {
-        "log-odds": np.log((chance + 1e-4) / (1.0001 - chance)) / 4,
-        "chance": chance,
-        "both first": first[one] & first[other],
-        "both last": last[one] & last[other],
-        "as many parts": counts[one] == counts[other],
-        "one word": form[one] == form[other],
-        "lesser rival": np.minimum(*rivals),
-        "greater rival": np.maximum(*rivals),
-        "the other parts": (np.bincount(words, chance)[words] - chance - np.add(*rivals)).clip(
-            0, 1
-        ),
-    }
-    of_morphemes = {
-        "parts": np.log(counts),
-        "length": np.log(parts.sounds.lengths),
-        "frequency": np.log(np.bincount(in_language)[in_language]) / 2,
-        "links": links / np.bincount(parts.concept[first])[parts.concept],
-    }
-    for name, values in of_morphemes.items():
-        features[f"lesser {name}"] = np.minimum(values[one], values[other])
-        features[f"greater {name}"] = np.maximum(values[one], values[other])
-    return features
-
-
-def cluster_morphemes(
+def morpheme_sets(
     morphemes: Morphemes,
-    comparisons: Comparisons,
-    distances: np.ndarray,
-    clustering: str,
-    threshold: float,
+    scorer: Networks,
     seed: int,
+    method: str = DEFAULT_METHOD,
+    clustering: str = "upgma",
+    threshold: float = THRESHOLDS[DEFAULT_METHOD],
 ) -> np.ndarray:
     """Per morpheme: its set within its concept. Two of one word share a set only as copies."""
-    one_word = morphemes.form[comparisons.first] == morphemes.form[comparisons.second]
-    distances = np.where(one_word & (distances > threshold / 2), _APART, distances)
-    labels, count = np.zeros(len(morphemes.form), np.int64), 0
-    for concept in np.flatnonzero(comparisons.forms.lengths).tolist():
-        found = clusters(comparisons.matrix(concept, distances), clustering, threshold, seed)
-        labels[comparisons.forms[concept]], count = count + found, count + found.max() + 1
+    compared = Comparisons.of(morphemes.wordlist)
+    if method == "iwd":
+        distances = weighted_distances(morphemes.wordlist, compared, seed)
+    else:
+        distances = 1 - MorphemeEvidence(morphemes, compared, scorer, seed).probabilities(scorer)
+    one_word = morphemes.form[compared.first] == morphemes.form[compared.second]
+    distances[one_word & (distances > threshold / 2)] = _APART
+    labels = np.empty(len(morphemes.form), np.int64)
+    labels[compared.forms.values] = concept_by_concept(
+        compared, distances, clustering, threshold, seed
+    )
     return labels
+
+
+class MorphemeEvidence(PairEvidence):
+    """The scorer takes the morphemes of a word for synonyms. So each stage is told that they are
+    unrelated, that they compete for those of another word, and that they tend to keep their places.
+    """
+
+    def __init__(
+        self, morphemes: Morphemes, comparisons: Comparisons, networks: Networks, seed: int
+    ) -> None:
+        form, one, other = morphemes.form, comparisons.first, comparisons.second
+        first, last = morphemes.start == 0, np.diff(form, append=-1) != 0
+        self._displaced = ~(first[one] & first[other] | last[one] & last[other])
+        self._one_word = form[one] == form[other]
+        self._contests = identify(one, form[other]), identify(other, form[one])
+        super().__init__(quick_lexicon(morphemes.wordlist, seed), comparisons, networks)
+
+    def constrained(self, log_odds: np.ndarray) -> np.ndarray:
+        one, other = self.comparisons.first, self.comparisons.second
+        copies = self._one_word & (self.of_pair[:, 0] < _COPY)
+        is_copy = np.zeros(len(self.of_word), bool)
+        is_copy[one[copies]] = is_copy[other[copies]] = True
+        log_odds = log_odds + _DISPLACED * self._displaced
+        odds = np.exp(log_odds.clip(-8, 8))
+        # One round of belief propagation over the matchings of two words. Copies do not compete.
+        crowding = np.ones(len(odds))
+        for contest, rival in zip(self._contests, (other, one)):
+            claim = odds / crowding * ~is_copy[rival]
+            crowding *= 1 + np.bincount(contest, claim)[contest] - claim
+        within = np.where(copies, _CERTAIN, -_CERTAIN)
+        return np.where(self._one_word, within, log_odds - np.log(crowding)).astype(np.float32)
 
 
 def linked(morphemes: Morphemes, labels: np.ndarray) -> np.ndarray:
@@ -162,9 +117,3 @@ def linked(morphemes: Morphemes, labels: np.ndarray) -> np.ndarray:
             leader[list(members[absorbed].values())] = kept
             members[kept] |= members.pop(absorbed)
     return np.unique(leader, return_inverse=True)[1][labels]
-
-
-def as_sets(morphemes: Morphemes, labels: np.ndarray) -> CognateSets:
-    ids = [str(number + 1) for number in range(labels.max() + 1)]
-    members = morphemes.form, morphemes.start, morphemes.stop, np.full(len(labels), -1)
-    return CognateSets.from_members(ids, labels, *members)

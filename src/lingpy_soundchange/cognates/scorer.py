@@ -33,6 +33,11 @@ _INPUTS = (
 _SHARE_COLUMNS, _FIRST_COLUMN = tuple(map(_INPUTS.index, _SHARES)), len(neighbourhood.MEASURES)
 
 
+def logistic(log_odds: np.ndarray) -> np.ndarray:
+    """As scipy's `expit`, which takes longer to import than a small wordlist to score."""
+    return 1 / (1 + np.exp(-log_odds.clip(-80, 80)))
+
+
 def quick_lexicon(wordlist: Wordlist, seed: int) -> Lexicon:
     """Rough global correspondences are enough here, as each pair of languages gets its own."""
     sample = max(30_000, len(wordlist))
@@ -88,12 +93,16 @@ class PairEvidence:
 
     @property
     def probability(self) -> np.ndarray:
-        return 1 / (1 + np.exp(-self.log_odds))
+        return logistic(self.log_odds)
+
+    def constrained(self, log_odds: np.ndarray) -> np.ndarray:
+        """A stage's verdict, in view of what the networks do not see."""
+        if self.known is None:
+            return log_odds
+        return np.where(self.known, self.known * np.float32(_JUDGED), log_odds)
 
     def _believe(self, log_odds: np.ndarray) -> None:
-        if self.known is not None:
-            log_odds = np.where(self.known, self.known * np.float32(_JUDGED), log_odds)
-        self.log_odds = log_odds
+        self.log_odds = self.constrained(log_odds)
         comparisons, languages = self.comparisons, len(self.lexicon.wordlist.languages)
         shared = np.bincount(comparisons.block, self.probability, len(comparisons.languages))
         shares = (shared + 1) / (comparisons.by_block.lengths + 3)

@@ -7,11 +7,11 @@ from typing import Any
 from lingpy.compare import partial as lingpys
 
 from ..cognates.clustering import CLUSTERINGS
-from ..cognates.comparisons import Comparisons
 from ..cognates.detection import checked_threshold
 from ..cognates.morphemes import Morphemes, marked_starts
-from ..cognates.partial import THRESHOLD, cluster_morphemes, morpheme_distances
+from ..cognates.partial import morpheme_sets
 from ..errors import SoundChangeError
+from ..learning.weights import shipped
 from ..sounds import sounds_of
 from .lexstat import OUR_METHODS, LexStat, named
 from .model import NAME
@@ -40,9 +40,7 @@ class Partial(LexStat, lingpys.Partial):
         if clustering not in CLUSTERINGS or keywords.get("external_function"):
             raise SoundChangeError(f"Our scorer clusters morphemes by {' or '.join(CLUSTERINGS)}.")
         warn_of(keywords, ("ref", "cluster_method", "split_on_tones"))
-        threshold = checked_threshold(
-            ours, clustering, THRESHOLD if threshold is None and ours == "learned" else threshold
-        )
+        threshold = checked_threshold(ours, clustering, threshold)
         keys, by_tones = self._ordered_keys(), keywords.get("split_on_tones", False)
         parts = [list(_parts(self[key, self._segments], by_tones)) for key in keys]
         words = [" + ".join(map(" ".join, each)).split() for each in parts]
@@ -50,12 +48,8 @@ class Partial(LexStat, lingpys.Partial):
             words, *([self[key][at] for key in keys] for at in (self._colIdx, self._rowIdx))
         )
         morphemes = Morphemes(wordlist, marked_starts(wordlist))
-        comparisons = Comparisons.of(morphemes.wordlist)
-        distances = morpheme_distances(morphemes, comparisons, ours, self.seed)
-        labels = (
-            cluster_morphemes(morphemes, comparisons, distances, clustering, threshold, self.seed)
-            + 1
-        )
+        scorer = shipped("cognates")
+        labels = 1 + morpheme_sets(morphemes, scorer, self.seed, ours, clustering, threshold)
         found, spare = iter(labels.tolist()), count(int(labels.max(initial=0)) + 1)
         ids = {
             key: [next(found if any(map(sounds_of, part)) else spare) for part in own]

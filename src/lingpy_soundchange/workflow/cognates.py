@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from ..cognates.detection import DEFAULT_METHOD, checked_threshold, detect
-from ..cognates.partial import THRESHOLD, detect_partial
+from ..cognates.partial import detect_partial
 from ..data import CognateSets
 from ..errors import SoundChangeError
 from ..io.cldf import made_by
@@ -70,8 +70,7 @@ def detect_cognates(
 
     The dataset's own sets are never read, unless they are to stay and `extend` to the other words.
     """
-    default = THRESHOLD if partial and not extend and method == DEFAULT_METHOD else None
-    threshold = checked_threshold(method, clustering, default if threshold is None else threshold)
+    threshold = checked_threshold(method, clustering, threshold)
     if extend and (method, clustering, partial) != (DEFAULT_METHOD, "upgma", False):
         raise SoundChangeError(
             "--extend takes no --method, --clustering or --partial. It places morphemes where the "
