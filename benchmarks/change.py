@@ -134,7 +134,7 @@ def unseen_sounds(samples: list) -> list[float]:
 
 
 def run(data: Path) -> str:
-    sources, options = read_sources(data), (data / "glottolog", WITHOUT, 1)
+    sources, options = read_sources(data), (data / "glottolog", WITHOUT)
     samples, experts = (
         attested_samples(sources, *options, Notes()),
         expert_samples(sources, *options),

@@ -72,8 +72,8 @@ def run(data: Path) -> str:
     means = np.mean([row[1:] for row in rows], axis=0)
     return f"""## Predicted words
 
-NED by the share of words withheld, as a mean over languages. The scorer of `predict` is trained on
-simulations alone. The task's best system has 0.226 and 0.299 (List et al. 2022).
+NED by the share of words withheld, as a mean over languages. The scorer of `predict` has seen none
+of these words; the aligner has seen BDPA's words of Bai, Japanese and Indo-European languages. The task's best system has 0.226 and 0.299 (List et al. 2022).
 
 {table(["", *SHARES], [*rows, ["Mean", *means]])}
 

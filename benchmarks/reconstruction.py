@@ -50,7 +50,7 @@ def blind_models(data: Path, folder: Path) -> dict[str, Path]:
     """Per family, the shipped network with a direction fitted on the other families' experts."""
     families = expert_families(data)
     sources = [open_source(data / "lexibank" / name, use_config=False) for name in families]
-    samples = expert_samples(sources, data / "glottolog", WITHOUT, 1)
+    samples = expert_samples(sources, data / "glottolog", WITHOUT)
     paths = {}
     for family in set(families_of(data).values()):
         others = [each for each in samples if family not in families[each.name]]
@@ -156,8 +156,17 @@ def unsupervised(data: Path, models: dict[str, Path], scratch: Path) -> str:
         errors[name] = [*(toneless_error(each, gold) for each in forms), ours / theirs]
         if tree := shuffled(folder / "tree.nwk", scratch / "shuffled.nwk"):
             prefers.append(results[0].fit < run(tree=tree).fit)
+        loan = source.wordlist.form_ids[
+            np.random.default_rng(1).choice(results[0].evidence.sets.form)
+        ]
+        (scratch / "loan.tsv").write_text(
+            f"Kind\tNode_ID\tSubject\tValue\nloan\t\t{loan}\t\n", encoding="utf-8"
+        )
         moved.append(
-            np.mean([form.segments != forms[0][key] for key, form in run(seed=2).at().items()])
+            [
+                np.mean([form.segments != forms[0][key] for key, form in other.at().items()])
+                for other in (run(seed=2), run(decisions=scratch / "loan.tsv"))
+            ]
         )
     header = [*(f"`{method}`" for method in METHODS), "LingPy consensus", "B-Cubed error, ratio"]
 
@@ -167,8 +176,8 @@ def unsupervised(data: Path, models: dict[str, Path], scratch: Path) -> str:
     return f"""{by_tuning(header, errors, "Mean ratio to the consensus", ratios)}
 
 Over all {len(errors)}, the ratio of `regular` is {ratios(np.array(list(errors.values())))[0]:.3f}. `fit` prefers Glottolog's tree to
-shuffled leaves in {sum(prefers)} of the {len(prefers)} benchmarks that have subgroups. Another seed changes {np.mean(moved):.1%}
-of the root forms."""
+shuffled leaves in {sum(prefers)} of the {len(prefers)} benchmarks that have subgroups. Another seed changes {np.mean(moved, axis=0)[0]:.1%}
+of the root forms, and leaving out one word at random {np.mean(moved, axis=0)[1]:.1%}."""
 
 
 def simulated_laws() -> str:
@@ -189,7 +198,7 @@ NED at the root, without tones; the last column has the B-Cubed error of `regula
 over that of the consensus. No weight of `regular` that chooses a form has seen an expert's
 proto-form, and its simulations start from other families. The aligner and the sound-change network
 have seen attested words of most of them. Four families were set aside before the method was designed;
-the scores on the others guided its design. For parsimony, the direction of change is fitted without
+they are scored only at the end of a revision, and the scores on the others guided its design. For parsimony, the direction of change is fitted without
 the scored family. An attested gold language stands close to the ancestor and need not be it.
 
 {scores}

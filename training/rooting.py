@@ -46,7 +46,7 @@ def examples(folder: Path) -> Iterator[Example]:
     if not clades:
         return
     assembly = Assembly(wordlist, sets, with_words, source.notes)
-    evidence = gather(source, sets, Tree.from_clades(assembly.complete([])), wordlist.loan, 1)
+    evidence = gather(source, sets, Tree.from_clades(assembly.complete([])), wordlist.loan)
     for clade in clades[:_CLADES_PER_DATASET]:
         languages = sorted(clade, key=lambda at: wordlist.languages[at].id)
         questions = Questions(shared_ancestors([paths[at] for at in languages]), 3, 3000)

@@ -4,7 +4,7 @@ import contextlib
 import numpy as np
 import pycldf
 import pytest
-from helpers import TREE, forms_of, is_valid, notes, rows, write, write_cldf
+from helpers import TREE, WORDS, forms_of, is_valid, notes, rows, write, write_cldf
 from hypothesis import given
 from hypothesis import strategies as st
 from known_answers.families import simulate_words
@@ -259,3 +259,18 @@ def test_joining_many_pairs_at_once_still_finds_a_clocklike_tree():
     distance = np.frexp(leaves[:, None] ^ leaves)[1] + 0.0
     tree = Tree.from_clades([joined([Clade(str(leaf)) for leaf in leaves], distance)])
     assert set(tree.depth[tree.is_leaf].tolist()) == {9}
+
+
+@pytest.mark.parametrize(
+    ("family", "name"), [("Burmish", "Proto-Burmish"), ("Sino-Tibetan", "Root (Sino-Tibetan)")]
+)
+def test_a_root_is_not_named_after_a_whole_family_of_glottolog(tmp_path, family, name):
+    lines = [
+        f"{language}\t{key}\t{word}\t{number}\t{family}"
+        for number, (key, row) in enumerate(WORDS.items(), 1)
+        for language, word in zip("ABCD", row)
+    ]
+    path = write(
+        tmp_path / "words.tsv", "\n".join(["DOCULECT\tCONCEPT\tTOKENS\tCOGID\tFAMILY", *lines])
+    )
+    assert sc.reconstruct(path).placed.tree.names[0] == name

@@ -25,10 +25,7 @@ def register(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--threshold",
         type=float,
-        help=(
-            "join forms up to this distance, from 0 to 1; 0.5 for learned, 0.35 with "
-            "--partial, and 0.45 for iwd"
-        ),
+        help="join forms up to this distance, from 0 to 1; 0.5 for learned and 0.45 for iwd",
     )
     cli.add_concepticon(parser)
     cli.add_seed(parser)

@@ -48,6 +48,15 @@ def shipped(codes: Collection[str]) -> Classification:
     return Classification(lineages, names)
 
 
+@cache
+def top_families() -> frozenset[str]:
+    """Their names, in lower case."""
+    parents, names = _shipped_table()
+    return frozenset(
+        names[code].casefold() for code, parent in parents.items() if code and not parent
+    )
+
+
 def read_glottolog(path: Path, codes: Collection[str]) -> Classification:
     """As `shipped`, from a clone or the CLDF edition."""
     editions = [

@@ -15,12 +15,12 @@ def with_names(
     unnamed: Sequence[bool],
     lineages: Mapping[int, Sequence[str]],
     names: Mapping[str, str],
-    families: Mapping[int, str],
+    root_names: Mapping[int, str],
 ) -> Tree:
     """Name each `unnamed` node after the clade of Glottolog that has just its languages.
 
-    Failing that, a root takes the name of its languages' family, or is marked as a root.
-    `lineages` and `families` are by language, and `names` by Glottocode.
+    Failing that, a root takes the one of the `root_names` that its languages have, or is marked as
+    a root. These and the `lineages` are by language, and `names` by Glottocode.
     """
     leaves = [int(language) for language in tree.language[tree.is_leaf]]
     members: dict[str, int] = {}
@@ -34,7 +34,7 @@ def with_names(
         if not below:
             line = lineages.get(language)
             shared[node], placed[node] = list(line) if line else None, bool(line)
-            declared[node] = {families.get(language, "")}
+            declared[node] = {root_names.get(language, "")}
             continue
         lines = [line for child in below if (line := shared[child]) is not None]
         common = [codes[0] for codes in zip(*lines) if len(set(codes)) == 1]
@@ -47,7 +47,7 @@ def with_names(
             given[node] = proto_name(names[common[-1]])
         elif tree.parent[node] < 0:
             family = declared[node] - {""}
-            given[node] = proto_name(*family) if len(family) == 1 else f"Root ({given[node]})"
+            given[node] = family.pop() if len(family) == 1 else f"Root ({given[node]})"
     for node in tree.roots.tolist():  # a root that only adds unclassified languages takes the name
         for lower in range(node + 1, tree.end[node]):
             if given[lower] == given[node] and unnamed[lower]:

@@ -12,7 +12,7 @@ from ..reconstruction.methods import Evidence
 from ..sounds.segments import is_unknown, morpheme_ranges
 
 
-def gather(source: Source, sets: CognateSets, tree: Tree, loans: np.ndarray, seed: int) -> Evidence:
+def gather(source: Source, sets: CognateSets, tree: Tree, loans: np.ndarray) -> Evidence:
     wordlist, notes = source.wordlist, source.notes
     leaf = tree.node_of_language(len(wordlist.languages))[wordlist.language[sets.form]]
     keep = leaf >= 0
@@ -56,7 +56,7 @@ def gather(source: Source, sets: CognateSets, tree: Tree, loans: np.ndarray, see
 
     theirs = source.expert_alignments if sets is source.cognates else None
     expert = np.zeros(len(chosen), bool) if theirs is None else theirs.widths[original] > 0
-    alignments = align_sets(wordlist, chosen, seed=seed)
+    alignments = align_sets(wordlist, chosen)
     cut = cut_into_parts(chosen, alignments, wordlist.inventory, ~expert)
     if len(parts := np.flatnonzero((cut.start != chosen.start) | (cut.stop != chosen.stop))):
         text = "Compounds in the sets of their parts, of which each set takes its own"

@@ -42,7 +42,7 @@ def resolved(
     stars = [at for at in range(len(given), len(roots)) if roots[at].children]
     gathered = None
     if any(len(roots[at].children) > 2 for at in stars):
-        gathered = _gathered(source, assembly, roots, seed)
+        gathered = _gathered(source, assembly, roots)
 
     def findings(languages: Sequence[int]) -> tuple[Unrooted, Innovations | None]:
         losses = find_losses(wordlist, gathered.evidence, languages) if gathered else None
@@ -59,11 +59,11 @@ def resolved(
     return roots, gathered
 
 
-def _gathered(source: Source, assembly: Assembly, roots: list[Clade], seed: int) -> Gathered | None:
+def _gathered(source: Source, assembly: Assembly, roots: list[Clade]) -> Gathered | None:
     quiet = copy.copy(source)
     quiet.notes = Notes()
     try:
-        evidence = gather(quiet, assembly.sets, Tree.from_clades(roots), source.wordlist.loan, seed)
+        evidence = gather(quiet, assembly.sets, Tree.from_clades(roots), source.wordlist.loan)
     except SoundChangeError as error:
         source.notes.say(f"The tree was rooted without sound changes. {error}")
         return None

@@ -13,7 +13,7 @@ from ..data.tree import Clade
 from ..errors import SoundChangeError
 from ..io import catalogs, trees
 from ..io.basis import SETS, TREE, WORDS
-from ..io.glottolog import Classification, read_glottolog, shipped
+from ..io.glottolog import Classification, read_glottolog, shipped, top_families
 from ..io.source import Source
 from ..io.tables import Table
 from ..io.tree_tables import tree_tables
@@ -179,4 +179,10 @@ def _named(assembly: Assembly, roots: list[Clade], known: Classification) -> Tre
     languages = {index: assembly.wordlist.languages[index] for index in assembly.languages}
     lineages = {at: known.lineages.get(each.glottocode, []) for at, each in languages.items()}
     families = {at: each.family for at, each in languages.items() if assembly.declared[at]}
-    return with_names(Tree.from_clades(roots), unnamed, lineages, names, families)
+    # Datasets give the whole family here, even if their languages are one branch of it.
+    titles = {
+        family: f"Root ({family})" if family.casefold() in top_families() else proto_name(family)
+        for family in set(families.values())
+    }
+    roots_of = {at: titles[family] for at, family in families.items()}
+    return with_names(Tree.from_clades(roots), unnamed, lineages, names, roots_of)

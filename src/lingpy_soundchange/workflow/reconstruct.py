@@ -101,7 +101,7 @@ def open_case(
         if placed.gathered and not known and np.array_equal(loans, wordlist.loan):
             evidence = placed.gathered.on(placed.tree, source)
         else:
-            evidence = gather(source, sets, placed.tree, loans, seed)
+            evidence = gather(source, sets, placed.tree, loans)
     options = {
         "tree": placed.origin,
         "ancestors": dict(ancestors),

@@ -79,8 +79,8 @@ def train(
     if steps < 10:
         raise SoundChangeError("Training needs at least 10 steps.")
     notes, sources = Notes(), list(map(open_source, datasets))
-    samples = attested_samples(sources, glottolog, without, seed, notes)
-    given = expert_samples(sources, glottolog, without, seed) if experts else []
+    samples = attested_samples(sources, glottolog, without, notes)
+    given = expert_samples(sources, glottolog, without) if experts else []
     trained = training.train(samples, training.Recipe(rounds=rounds, steps=steps, seed=seed))
     names, expert_names = ([sample.name for sample in each] for each in (samples, given))
     about: dict[str, object] = {"version": __version__, "datasets": names, "experts": expert_names}
@@ -103,7 +103,6 @@ def attested_samples(
     sources: Sequence[Source],
     glottolog: PathArgument,
     without: Collection[str],
-    seed: int,
     notes: Notes,
 ) -> list[training.Sample]:
     """Each language comes from one source: the one with most judgements for its Glottocode."""
@@ -128,7 +127,7 @@ def attested_samples(
             ):
                 notes.count("Languages taken from another dataset", language.name)
                 left_out.add(index)
-        if sample := _sample(source, sets, glottolog, left_out, {}, seed):
+        if sample := _sample(source, sets, glottolog, left_out, {}):
             samples.append(sample)
     if not samples:
         raise SoundChangeError("No dataset has segments and cognates in two or more languages.")
@@ -136,7 +135,7 @@ def attested_samples(
 
 
 def expert_samples(
-    sources: Sequence[Source], glottolog: PathArgument, without: Collection[str], seed: int
+    sources: Sequence[Source], glottolog: PathArgument, without: Collection[str]
 ) -> list[training.Sample]:
     """Per dataset, the sets of the proto-language with most reflexes, with its forms given."""
     samples = []
@@ -149,7 +148,7 @@ def expert_samples(
         }
         if any(reach.values()):
             proto = max(reach, key=reach.__getitem__)
-            if sample := _sample(source, sets, glottolog, left_out, {proto: ""}, seed):
+            if sample := _sample(source, sets, glottolog, left_out, {proto: ""}):
                 samples.append(sample)
     return samples
 
@@ -172,7 +171,6 @@ def _sample(
     glottolog: PathArgument,
     left_out: set[int],
     ancestors: dict[int, str],
-    seed: int,
 ) -> training.Sample | None:
     wordlist = source.wordlist
     language = wordlist.language[sets.form]
@@ -187,6 +185,6 @@ def _sample(
         sets = sets.select(
             np.isin(sets.set_index, sets.set_index[np.isin(language, list(ancestors))])
         )
-    evidence = gather(source, sets, tree, wordlist.loan, seed)
+    evidence = gather(source, sets, tree, wordlist.loan)
     trees = subtrees(tree, evidence.sets.offsets, evidence.leaf)
     return training.Sample(source.name, wordlist.inventory, trees, evidence.alignments)

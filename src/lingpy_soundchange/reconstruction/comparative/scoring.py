@@ -86,8 +86,8 @@ def _retained(draft: Draft, fixed: Features) -> np.ndarray:
     company = fixed["sound: unsupported before"] + fixed["sound: unsupported after"]
     alone = (fixed["gap: in a run"] < 0.5) & (company < 1.2) & (survey.presence < 0.9)
 
-    def mean(values: np.ndarray, among: np.ndarray) -> np.ndarray:
-        """Over the pattern; not a number where it is too small."""
+    def mean(values: np.ndarray, among: np.ndarray, keys: np.ndarray = keys) -> np.ndarray:
+        """Over the columns with one key; not a number where it is too small."""
         weight = patterns.coverage * alone * among
         size = tally(keys, weight)
         return tally(keys, weight * values) / np.where(size >= _FEWEST, size, np.nan)
@@ -96,8 +96,8 @@ def _retained(draft: Draft, fixed: Features) -> np.ndarray:
     last = (after < 0) & vowel[survey.commonest] & ~vowel[draft.neighbours[0]]
     medial = mean(loss, (before >= 0) & (after >= 0)) > _LAWFUL
     medial &= mean(fixed["sound: inserted wherever it could be"] < 0, alone) > 1 / 3
-    final = mean(loss, last) > _LAWFUL - 0.1
-    final &= mean(fixed["sound: the usual extra"], last) < _PREDICTABLE
+    final = mean(loss, last, survey.commonest) > _LAWFUL - 0.1
+    final &= mean(fixed["sound: the usual extra"], last, survey.commonest) < _PREDICTABLE
     # Words that have lost the consonant before it say nothing of the vowel.
     witnessed = (
         survey.presence > _WITNESSED * survey.presence[survey.neighbours(draft.kept > 0.5)[0]]
