@@ -132,9 +132,7 @@ class Manuscript:
         yield _text(
             (
                 "Each row is a pattern that recurs, or the commonest one of its sound. A context "
-                "is given where one tells a pattern from the commonest. Patterns are also "
-                "found in sets that do not go back this far, which are cited by meaning "
-                "alone."
+                "is given where one tells a pattern from the commonest."
                 if rows[0].pattern
                 else "Each cell has the commonest reflex and others that recur, with their "
                 "context in a note where a law gives one."

@@ -32,9 +32,10 @@ def without_twins(survey: Survey, guess: Guess) -> Guess:
     counts = reflexes.counts(one_hot(label, survey.patterns.coverage))
     totals, sizes = reflexes.by_language(counts), np.bincount(label, survey.patterns.coverage)
     regular = (counts > 0.5 * totals) & (sounds != GAP)
-    # A gap is no sign of any one sound.
-    spoken = counts * (reflexes.sound != GAP)[:, None]
+    # A gap is no sign of any one sound, unless it recurs.
+    recurrent, spoken = regular & (counts >= _FEWEST - 1), counts * (reflexes.sound != GAP)[:, None]
     agreement = spoken.T @ regular / (spoken.sum(axis=0)[:, None] + 1e-9)
+    agreement *= ~(recurrent.T @ (~regular & (totals >= _FEWEST - 1)))
     agreement *= sizes > sizes[:, None] * _MORE
     guess = Guess(guess.states.copy(), guess.chances)
     twins = np.flatnonzero((agreement.max(axis=1) > _TWIN) & (sounds != GAP))
@@ -58,13 +59,13 @@ def with_contrasts(table: Tabulation, guess: Guess) -> Guess:
     regular = np.maximum.reduceat(
         counts, np.flatnonzero(np.diff(survey.reflexes.language, prepend=-1))
     )
-    clean = regular.sum() > (1 - _CLEAN) * counts.sum()
+    clean = regular[:, survey.patterns.sizes >= _FEWEST - 1].sum() > (1 - _CLEAN) * counts.sum()
     for one, other, vote in chain(_between_patterns(table), _within_branches(table)):
         tone = inventory.kinds[one.label] == TONE
         if not (clean or vote > _WIDESPREAD) or labels[one.columns[0]] != labels[other.columns[0]]:
             continue
         used = np.bincount(labels, survey.patterns.coverage, len(inventory))
-        free = (used < min(0.25 * len(other.columns), _FEWEST)) & (
+        free = (used < min(0.5 * len(other.columns), _FEWEST)) & (
             inventory.kinds == inventory.kinds[one.label]
         )
         options = []
@@ -88,8 +89,8 @@ def with_contrasts(table: Tabulation, guess: Guess) -> Guess:
 def _within_branches(table: Tabulation) -> Iterator[tuple[Pattern, Pattern, float]]:
     """A daughter of the node may keep a contrast alone, in too few words to make a pattern.
 
-    All its languages then have a second reflex in the same sets, more often than all others
-    together. Tones are left out, as they alternate too freely for that.
+    All its languages then have a second reflex in the same sets, which makes up a good part
+    of all their irregular ones. Tones are left out, as they alternate too freely for that.
     """
     columns, labels = table.survey.columns, table.labels
     before, after = table.survey.neighbours(labels > 0)
@@ -100,20 +101,24 @@ def _within_branches(table: Tabulation) -> Iterator[tuple[Pattern, Pattern, floa
     for side in (before[columns.column], after[columns.column]):
         beside = columns.sound[np.where(side >= 0, cells + side - columns.column, cells)]
         shown &= (columns.sound > 0) | (side < 0) | (beside > 0)
+    column, sound = columns.column[shown], columns.sound[shown]
+    of_label, ones = columns.language[shown] * size + labels[column], np.ones(len(column))
+    # The regular reflexes of all languages count as one state, the last.
+    state = np.where(
+        tally(of_label * np.int64(size) + sound, ones) > tally(of_label, ones) / 2, size, sound
+    )
     daughters = np.array(columns.tree.children[table.node])
     branch = (daughters.searchsorted(columns.leaf, "right") - 1)[columns.member[shown]]
-    keys = np.unique((branch * len(columns) + columns.column[shown]) * size + columns.sound[shown])
-    keys = keys[tally(keys // size, np.ones(len(keys))) == 1]
-    (branch, column), sound = np.divmod(keys // size, len(columns)), keys % size
-    group, ones = branch * size + labels[column], np.ones(len(keys))
-    count, total = tally(group * size + sound, ones), tally(group, ones)
-    usual = count > 0.5 * total
-    strays = total - tally(group, usual) - count
-    second = ~usual & (count >= _FEWEST) & (count > strays)
-    for key in np.unique((group * size + sound)[second]).tolist():
-        own = group == key // size
-        rare, common = column[own & (sound == key % size)], column[own & usual]
-        if len(common) and not (table.environment(rare, common) or table.environment(common, rare)):
+    keys = np.unique((branch * len(columns) + column) * (size + 1) + state)
+    place, state = np.divmod(keys[tally(keys // (size + 1), np.ones(len(keys))) == 1], size + 1)
+    branch, column = np.divmod(place, len(columns))
+    group, usual = branch * size + labels[column], state == size
+    keys, regular = group * (size + 1) + state, tally(group, usual)
+    count = tally(keys, ~usual)
+    second = (count >= _FEWEST) & (count > tally(group, ~usual) / 3) & (count < regular)
+    for key in np.unique(keys[second]).tolist():
+        rare, common = column[keys == key], column[(group == key // (size + 1)) & usual]
+        if not (table.environment(rare, common) or table.environment(common, rare)):
             label = int(labels[rare[0]])
             rest = np.setdiff1d(np.flatnonzero(labels == label), rare)
             yield Pattern(table.node, label, rest, {}), Pattern(table.node, label, rare, {}), 1

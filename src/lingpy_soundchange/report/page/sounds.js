@@ -71,8 +71,7 @@ function protoSounds(node, view) {
   chooser.value = node.id;
   chooser.onchange = () => go({ sounds: chooser.value });
   const rows = own.rows[0]?.pattern
-    ? "Each row is a pattern of correspondence, with the context that tells it from the commonest. "
-      + "Its count includes sets that do not go back this far."
+    ? "Each row is a pattern of correspondence, with the context that tells it from the commonest."
     : "Each cell has the commonest reflex and others that recur.";
   return [
     el("h2", node.name, " ", chooser),
