@@ -198,8 +198,8 @@ NED at the root, without tones; the last column has the B-Cubed error of `regula
 over that of the consensus. No weight of `regular` that chooses a form has seen an expert's
 proto-form, and its simulations start from other families. The aligner and the sound-change network
 have seen attested words of most of them. Four families were set aside before the method was designed;
-they are scored only at the end of a revision, and the scores on the others guided its design. For parsimony, the direction of change is fitted without
-the scored family. An attested gold language stands close to the ancestor and need not be it.
+the scores on the others guided its design. The errors on `keresan` have been read, and no change rests
+on them. For parsimony, the direction of change is fitted without the scored family. An attested gold language stands close to the ancestor and need not be it.
 
 {scores}
 

@@ -5,8 +5,8 @@ from helpers import TREE, is_valid, rows, write
 from made_up import ROOTS, share_right, written
 
 import lingpy_soundchange as sc
+from lingpy_soundchange.simulation.phonology import SimulatedLaw, apply_laws
 from lingpy_soundchange.simulation.phonology import SimulatedLaw as Law
-from lingpy_soundchange.simulation.phonology import apply_laws
 
 LAWS = {
     "A": [Law("p", "f")],
@@ -208,3 +208,12 @@ def test_gaps_are_predicted_and_a_word_of_another_meaning_is_pointed_out(cli, tm
         "no language 'Q'"
         in cli("predict", dataset, "--language", "Q", "--output", tmp_path / "none").err
     )
+
+
+def test_a_proto_language_of_the_dataset_can_be_predicted(tmp_path):
+    laws = {"A": [SimulatedLaw("p", "f")], "B": [], "C": [], "ProtoX": [SimulatedLaw("k", "q")]}
+    dataset, _ = written(
+        tmp_path, laws, "", edit=lambda forms: [f for f in forms if f["ID"] != "ProtoX-w7"]
+    )
+    [found] = sc.predict(dataset, languages="ProtoX").predictions
+    assert found.segments == tuple("q" if sound == "k" else sound for sound in ROOTS[7])

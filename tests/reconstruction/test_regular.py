@@ -169,3 +169,9 @@ def test_patterns_count_the_same_sets_as_the_inventory(tmp_path):
         counted[pattern.phoneme] += len(pattern.examples)
     root = result.patterns[0].node
     assert counted == {each.symbol: each.tokens for each in result.phonemes if each.node == root}
+
+
+def test_an_unusual_sound_that_all_languages_share_stays_as_it_is(tmp_path):
+    narrow = {"a": "ɑ̟", "i": "ɪ", "s": "ʐ"}
+    roots = [tuple(narrow.get(sound, sound) for sound in root) for root in ROOTS]
+    assert share_right(family(tmp_path, dict.fromkeys("ABC", ()), "(A,(B,C));", roots), roots) == 1

@@ -107,7 +107,7 @@ def test_a_large_report_is_compressed_and_its_tree_opens_clade_by_clade(
     closed = page.locator("svg a", has_text="▸").first
     address = closed.get_attribute("href")
     closed.locator("text").click()
-    expect(page.locator(f"svg a[href='{address}']")).not_to_contain_text("▸")
+    expect(page.locator(f"svg .names a[href='{address}']")).not_to_contain_text("▸")
     page.get_by_label("Find a node").fill("oluta")
     page.keyboard.press("Enter")
     expect(page.locator("svg a.chosen text")).to_have_text("OlutaPopoluca")

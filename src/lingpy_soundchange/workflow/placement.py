@@ -67,15 +67,17 @@ def tree_of(
     glottolog: PathArgument = None,
     *,
     without: Collection[int] = (),
+    including: Collection[int] = (),
     keep: Collection[str] = (),
     command: str = "",
     seed: int = 1,
 ) -> PlacedTree:
     """A tree per family, with a leaf for each attested language that has forms.
 
-    Languages in `without` get no leaf. Glottolog's nodes in `keep` stay even with one child.
+    Languages in `without` get no leaf, and proto-languages only if they are in `including`.
+    Glottolog's nodes in `keep` stay even with one child.
     """
-    assembly = Assembly(source.wordlist, sets, _daughters(source, without), source.notes)
+    assembly = Assembly(source.wordlist, sets, _daughters(source, without, including), source.notes)
     languages = {index: source.wordlist.languages[index] for index in assembly.languages}
     holder = None if glottolog or tree else holder_of_tree(source, command)
     if not (holder or glottolog or tree):
@@ -98,7 +100,7 @@ def tree_of(
     return PlacedTree(source, _named(assembly, roots, known), origin, gathered)
 
 
-def _daughters(source: Source, without: Collection[int]) -> list[int]:
+def _daughters(source: Source, without: Collection[int], including: Collection[int]) -> list[int]:
     wordlist, notes, languages = source.wordlist, source.notes, []
     for index, size in enumerate(np.bincount(wordlist.language, minlength=len(wordlist.languages))):
         language = wordlist.languages[index]
@@ -106,7 +108,7 @@ def _daughters(source: Source, without: Collection[int]) -> list[int]:
             continue
         if not size:
             notes.count("Languages left out, as they have no forms", language.id)
-        elif language.is_proto:
+        elif language.is_proto and index not in including:
             notes.count("Proto-languages left out, as they are no daughters", language.name)
         else:
             languages.append(index)

@@ -129,6 +129,7 @@ def predict(
     By default for all languages, but then a set of one language is passed over for those that
     have another word for its meaning.
     """
+    names = [languages] if isinstance(languages, str) else list(languages)
     case = open_case(
         dataset,
         "predict",
@@ -136,11 +137,11 @@ def predict(
         tree=tree,
         glottolog=glottolog,
         ancestors=ancestors,
+        daughters=names,
         decisions=decisions,
         seed=seed,
     )
     wordlist, family_tree = case.source.wordlist, case.placed.tree
-    names = [languages] if isinstance(languages, str) else list(languages)
     comparison = compare(
         wordlist, case.evidence, family_tree, case.model, partial(with_symbols, case.decisions)
     )

@@ -54,6 +54,7 @@ def open_case(
     seed: int,
     nodes: Iterable[str] = (),
     ancestors: Ancestors = (),
+    daughters: Iterable[str] = (),
     model: PathArgument = None,
     without_detected_loans: bool = False,
     compares: bool = True,
@@ -82,7 +83,15 @@ def open_case(
     )
     with compiling_ahead() if compares else nullcontext():
         placed = tree_of(
-            source, sets, tree, glottolog, without=known, keep=keep, command=command, seed=seed
+            source,
+            sets,
+            tree,
+            glottolog,
+            without=known,
+            including={find_language(wordlist, name) for name in daughters},
+            keep=keep,
+            command=command,
+            seed=seed,
         )
         if placed.tree.is_leaf.all():
             raise SoundChangeError(
