@@ -72,16 +72,16 @@ def page(words: str, contacts: str, times: Sequence[str], simulations: str) -> s
     return f"""## Contacts and loanwords
 
 The default method of `soundchange.flow`, with default settings. The shipped weights have
-[seen](flow-methods.md#training) every real dataset below, so the figures to go by are those of weights
+[seen](flow-methods.md#training) most real datasets below, so the figures to go by are those of weights
 trained without the scored families. Even so they are on the high side: inputs and thresholds were
-chosen with these figures in view, and the cognate detector has seen the cognates, though not the
-loan marks, of the four Lexibank datasets.
+chosen with these figures in view, except for `crossandean` and `utoaztecan`, and the cognate
+detector has seen the cognates, though not the loan marks, of the first four datasets.
 
 ### Marked loans
 
 Loan marks and the experts' cognates are hidden. For each dataset, the judges of single words are
 trained without any dataset that shares a family with it; the reviser of links is the shipped one.
-The four Lexibank datasets score all listed words against `Loan`. The best published F1 is 0.848 on
+The Lexibank datasets score all listed words against their marks. The best published F1 is 0.848 on
 `sabor` (supervised) and 0.635 on `seabor` (LingRex).
 
 {words}

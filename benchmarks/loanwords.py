@@ -1,6 +1,7 @@
 """Single loanwords, by networks trained without the scored families and by the shipped ones."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -11,11 +12,13 @@ from lingpy_soundchange.flow.network import links_of, loans_of
 from lingpy_soundchange.learning.weights import shipped
 from training.loan_lessons import Curriculum, judged_by, survey_of
 from training.loans import fit_word_judges
-from training.marked_loans import SCORED, MarkedWords
+from training.marked_loans import SCORED, MarkedWords, marked_words
 
 from .harness import python, soundchange, table
 
-_LINGREX_SECONDS = 100
+UNSEEN = ("crossandean", "utoaztecan")  # no weights and no choice rested on their marks
+_BANDS = (np.inf, 0.7, 0.5, 0.3, 0.15, 0)
+_LINGREX_SECONDS = 120
 _LINGREX = """
 import logging, os, signal, sys
 from lingpy import Wordlist
@@ -33,19 +36,35 @@ external_cognates(words, cognates="autocogid")
 
 
 def marked_loans(curriculum: Curriculum) -> str:
-    rows = []
-    for name in (*SCORED, "sabor", "seabor"):
-        marked, scores = curriculum.marked[name], []
-        survey = survey_of(marked)
+    rows, cases = [], list[tuple[float, float]]()
+    for name in (*SCORED, *UNSEEN, "sabor", "seabor"):
+        marked = curriculum.marked.get(name) or marked_words(curriculum.data, name)
+        survey, scores = survey_of(marked), list[dict[str, dict[str, float]]]()
         for judges in (fit_word_judges(curriculum.words, marked.families), {}):
             judged = judged_by(survey, shipped("loans") | judges)
             links = links_of(judged, judged.beliefs())
-            ids = judged.descent.lexicon.tree.ids
-            scores.append(_scores(marked, loans_of(judged, links)[0], links, ids))
+            loans = loans_of(judged, links)[0]
+            scores.append(_scores(marked, loans, links, judged.descent.lexicon.tree.ids))
+            if judges and name in (*SCORED, *UNSEEN):
+                first = (loan for loan in loans if not loan.is_alternative)
+                cases += [(loan.score, marked.loan[loan.target_form]) for loan in first]
         rows += [(key, *scores[0][key].values(), scores[1][key]["f"]) for key in scores[0]]
     means = np.mean([row[1:] for row in rows[: len(SCORED)]], axis=0).tolist()
     rows.insert(len(SCORED), ("Mean of these four", *means))
-    return table(["Dataset", "Precision", "Recall", "F1", "F1, shipped weights"], rows)
+    return f"""{table(["Dataset", "Precision", "Recall", "F1", "F1, shipped weights"], rows)}
+
+The listed words of the six Lexibank datasets by their `Score`. Few sources mark all their loans.
+
+{_calibration(*np.transpose(cases))}"""
+
+
+def _calibration(scores: np.ndarray, marks: np.ndarray) -> str:
+    bands = {(low, high): (low <= scores) & (scores < high) for high, low in pairwise(_BANDS)}
+    rows = [
+        (f"{low} and up", int(at.sum()), float(scores[at].mean()), float(marks[at].mean()))
+        for (low, _), at in bands.items()
+    ]
+    return table(["Score", "Words", "Mean score", "Marked as loans"], rows)
 
 
 def _scores(

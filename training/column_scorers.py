@@ -7,7 +7,13 @@ from functools import cached_property
 import numpy as np
 
 from lingpy_soundchange.learning.network import Network
-from lingpy_soundchange.learning.training import descent, import_torch, in_numpy, new_perceptron
+from lingpy_soundchange.learning.training import (
+    descent,
+    import_torch,
+    in_numpy,
+    mean_of,
+    new_perceptron,
+)
 from lingpy_soundchange.reconstruction.comparative import scoring
 from lingpy_soundchange.reconstruction.comparative.analogy import (
     Known,
@@ -85,13 +91,4 @@ def fit_all(parts: Iterator[tuple], hidden: int, steps: int, members: int) -> Ne
     """The mean of several networks, as one."""
     names, inputs, answers = zip(*parts)
     inputs, answers = np.concatenate(inputs), np.concatenate(answers)
-    fitted = [
-        fit(names[0], inputs, answers, hidden, steps, seed).weights for seed in range(members)
-    ]
-    weights = {
-        "0": np.hstack([each["0"] for each in fitted]),
-        "0 bias": np.hstack([each["0 bias"] for each in fitted]),
-        "1": np.vstack([each["1"] for each in fitted]) / members,
-        "1 bias": np.mean([each["1 bias"] for each in fitted], axis=0),
-    }
-    return Network(tuple(names[0]), weights)
+    return mean_of([fit(names[0], inputs, answers, hidden, steps, seed) for seed in range(members)])

@@ -9,13 +9,14 @@ import torch
 from lingpy_soundchange.flow.contacts.revision import REVISER, revised
 from lingpy_soundchange.flow.loans.word_scorer import ROUNDS, as_rows
 from lingpy_soundchange.learning.network import Network
-from lingpy_soundchange.learning.training import descent, in_numpy, new_perceptron
+from lingpy_soundchange.learning.training import descent, in_numpy, mean_of, new_perceptron
 from lingpy_soundchange.learning.weights import weight_bytes
 
 from .loan_lessons import CREDIT, ContactLesson, Curriculum, WordLesson
 
 _BATCH = 512
 _WORD_STEPS, _WORD_WIDTH, _WORD_NOISE = 900, 32, 0.2  # noise in standard deviations
+_WORD_SEEDS = 1, 2, 3
 _CONTACT_STEPS, _CONTACT_NOISE = 400, 0.1
 _SIMULATED_WORDS, _SIMULATED_CONTACTS = 1.5, 2.0  # their weight in all, where a dataset has 1
 _ENOUGH_MARKS = 200  # a dataset with fewer counts for less
@@ -50,12 +51,15 @@ def fit_word_judges(
         known = ~labels[batch].isnan()
         return _bce(judge(batch)[known], labels[batch][known])
 
-    design = (_WORD_WIDTH, 2), _WORD_STEPS, _WORD_NOISE
+    def fitted(inputs: Sequence[str], rows: np.ndarray) -> Network:
+        design = (_WORD_WIDTH, 2), _WORD_STEPS, _WORD_NOISE
+        return mean_of([_fit(inputs, rows, share, loss, *design, seed) for seed in _WORD_SEEDS])
+
     rows = np.vstack([each.rows for each in lessons])
-    first = _fit(lessons[0].inputs, rows, share, loss, *design)
+    first = fitted(lessons[0].inputs, rows)
     contexts = [each.evidence.context(first(each.rows)) for each in lessons]
     rows = np.hstack([rows, np.vstack(list(map(as_rows, contexts)))])
-    second = _fit((*lessons[0].inputs, *contexts[0]), rows, share, loss, *design)
+    second = fitted((*lessons[0].inputs, *contexts[0]), rows)
     return dict(zip(ROUNDS, (first, second)))
 
 
@@ -91,11 +95,12 @@ def _fit(
     sizes: Sequence[int],
     steps: int,
     noise: float,
+    seed: int = 1,
 ) -> Network:
     """Rows are drawn by their `share`, and blurred, as few datasets must stand for all."""
-    torch.manual_seed(1)
+    torch.manual_seed(seed)
     network, values = new_perceptron(inputs, sizes), torch.from_numpy(rows)
-    batches = np.random.default_rng(1).choice(len(rows), (steps, _BATCH), p=share / share.sum())
+    batches = np.random.default_rng(seed).choice(len(rows), (steps, _BATCH), p=share / share.sum())
     blur = noise * torch.from_numpy(rows[batches[:50].ravel()].std(axis=0))
 
     def judge(batch: np.ndarray) -> torch.Tensor:

@@ -65,6 +65,9 @@ def _marks(source: Source, folder: Path) -> tuple[np.ndarray, np.ndarray]:
         )
     if folder.name == "iecor":
         return np.isin(ids, list(_members_of_loan_sets(folder / "cldf"))) * 1.0, unknown
+    if folder.name == "crossandean":
+        donors = dict(zip(*map(source.forms.required, ("ID", "Borrowing"))))
+        return np.array([bool(donors[each]) for each in ids]) * 1.0, unknown
     return wordlist.loan * 1.0, unknown
 
 

@@ -4,8 +4,6 @@ import numpy as np
 
 from ..alignment.counting import identify
 
-Features = dict[str, np.ndarray]  # by name: a value for each word, or for each candidate link
-
 
 def greatest(group: np.ndarray, values: np.ndarray, count: int, floor: float = 0) -> np.ndarray:
     result = np.full(count, floor, np.float32)
@@ -35,7 +33,3 @@ def mean_of_others(values: np.ndarray, *keys: np.ndarray, damping: float = 1) ->
 
 def centred(values: np.ndarray, group: np.ndarray) -> np.ndarray:
     return values - mean_by(group, values, 0)[group]
-
-
-def logistic(log_odds: np.ndarray) -> np.ndarray:
-    return 1 / (1 + np.exp(-np.clip(log_odds, -30, 30)))

@@ -8,6 +8,7 @@ from ..data import Ragged, Wordlist
 from ..data.ragged import spans
 from .descent import Descent
 from .lexicon import CodedLexicon
+from .links import NONE
 from .phonotactics import Phonotactics
 from .relations import Relations
 from .similarity import FormSimilarity
@@ -34,6 +35,8 @@ class SpokenWords:
         self.sounds = wordlist.sounds.take(lexicon.form[spoken])
         self.recent = descent.look_up(descent.recent, self.cognateset, self.node)
         self.likeness, self.form = FormSimilarity(wordlist), lexicon.form[spoken]
+        self.of_form = np.full(len(wordlist) + 1, NONE)  # the last entry serves the index NONE
+        self.of_form[self.form] = np.arange(len(spoken))
         self.letters = self.likeness.letters.take(self.form)
         self.phonotactics = Phonotactics(self.letters, self.node, self.concept)
         self.own_fit = self.phonotactics.fit(np.arange(len(spoken)), self.node)

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ..data import Wordlist
-from ..learning.network import Networks
+from ..learning.network import Features, Networks
 from .chronology import Chronology
 from .contacts.evidence import ContactEvidence, PairMeasures
 from .contacts.revision import REVISER, revised, revision_features
@@ -17,7 +17,6 @@ from .lexicon import CodedLexicon
 from .loans.sources import SourceCases, trace_sources
 from .loans.word_evidence import WordEvidence
 from .loans.word_scorer import WordOdds, as_rows, judge_words
-from .pooling import Features
 from .relations import Relations
 from .spoken import has_forms
 

@@ -10,6 +10,7 @@ import numpy as np
 from ..errors import SoundChangeError
 
 Array = Any  # of numpy, or of torch in training
+Features = dict[str, np.ndarray]  # the inputs of a network by name, each with a value per case
 _TILE = 32  # rows per product: so few that BLAS starts no threads, on which its sums depend
 _BLOCK = 16 * _TILE  # rows that stay in the cache from layer to layer
 _ACTIVATIONS = {

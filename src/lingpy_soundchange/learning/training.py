@@ -5,6 +5,8 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
+import numpy as np
+
 from ..errors import SoundChangeError
 from ..progress import progress
 from .network import Array, Network
@@ -63,3 +65,15 @@ def descent(
             schedule.step()
     finally:
         torch.set_num_threads(threads)
+
+
+def mean_of(networks: Sequence[Network]) -> Network:
+    """One wider perceptron that gives the mean output of several with one hidden layer."""
+    parts = {name: [each.weights[name] for each in networks] for name in networks[0].weights}
+    weights = {
+        "0": np.hstack(parts["0"]),
+        "0 bias": np.hstack(parts["0 bias"]),
+        "1": np.vstack(parts["1"]) / len(networks),
+        "1 bias": np.mean(parts["1 bias"], axis=0),
+    }
+    return Network(networks[0].inputs, weights)

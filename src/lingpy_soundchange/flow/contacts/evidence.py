@@ -7,9 +7,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ...data import Wordlist
-from ...learning.network import Network
+from ...learning.network import Features, Network
 from ..descent import Descent
-from ..pooling import Features
 from ..relations import Relations
 from .donor_mixture import chance_rates, donor_mixture
 from .form_evidence import FormEvidence

@@ -7,8 +7,8 @@ import numpy as np
 
 from ...alignment.counting import others_like
 from ...data import Wordlist
+from ...learning.network import Features
 from ..descent import Descent
-from ..pooling import Features
 from ..relations import Relations
 from ..similarity import best_per_group
 from ..spoken import SpokenWords, has_forms

@@ -3,10 +3,9 @@ revises their beliefs in view of the single loanwords."""
 
 import numpy as np
 
-from ...learning.network import Array
+from ...learning.network import Array, Features
 from ..loans.sources import SourceCases
 from ..loans.word_evidence import WordEvidence
-from ..pooling import Features
 from .evidence import ContactEvidence
 
 REVISER = "contacts"

@@ -42,7 +42,7 @@ def select_links(descent: Descent, evidence: ContactEvidence, beliefs: Beliefs) 
         if not claims.add(source, target, _LEAST_OWN * (untold[best] < LEAST_SUPPORT)):
             continue
         meant = stands_for.indices[stands_for.indptr[best] : stands_for.indptr[best + 1]]
-        untold[meant[untold[meant] < LEAST_SUPPORT]] = untold[best] = 0
+        untold[meant] = 0
         is_open[reverse[best]] &= is_directed[best] & is_directed[reverse[best]]
         supports = float(either[best]), float(along[best] / either[best])
         kind: Kind = "directed" if is_directed[best] else "undirected"

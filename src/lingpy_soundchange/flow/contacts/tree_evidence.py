@@ -3,8 +3,8 @@
 import numpy as np
 
 from ...data import Wordlist
+from ...learning.network import Features
 from ..descent import Descent
-from ..pooling import Features
 from ..relations import Relations
 
 

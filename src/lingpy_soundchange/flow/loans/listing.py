@@ -1,12 +1,12 @@
 """The list of loans: what the words say for themselves, joined with what the links say."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
+from scipy.special import expit
 
 from ..links import NONE, Link, Loan
-from ..pooling import logistic
 from ..similarity import best_per_group
 from .detection import LinkedLoans
 from .sources import SourceCases
@@ -14,7 +14,7 @@ from .word_evidence import WordEvidence
 from .word_scorer import WordOdds
 
 LEAST_SCORE = 0.05
-_LEAST_ACROSS = 0.35
+_LEAST_ACROSS = 0.35  # the chance from which a source is named
 _ALONG_A_LINK = 4.0  # how much likelier a source is if a link leads from it
 
 
@@ -37,7 +37,7 @@ def list_loans(
         for kind in (cases.match >= 0, cases.match < 0)
     )
     # A word that another family shares is borrowed from there, or else is the origin.
-    score = (across + logistic(-odds.shared) * trust * logistic(odds.loan)).clip(max=1)
+    score = (across + expit(-odds.shared) * trust * expit(odds.loan)).clip(max=1)
     least = worth_listing(score)
     has_source = (across >= _LEAST_ACROSS) | (within >= score / 2)
     is_listed = (score >= least) & (has_source | (score - across >= np.maximum(across, least)))
@@ -51,9 +51,9 @@ def list_loans(
         form: from_case(best[word])
         if has_source[word]
         else Loan(NONE, form, NONE, float(score[word]))
-        for word, form in zip(np.flatnonzero(is_listed), words.form[is_listed].tolist())
+        for word, form in zip(np.flatnonzero(is_listed).tolist(), words.form[is_listed].tolist())
     }
-    for loan in linked.loans:
+    for loan in _tempered(evidence, odds, linked.loans):
         own = loans.get(loan.target_form, loan)
         is_better = own.source_form == NONE or own.score <= loan.score or loan.score >= 0.5
         chosen_loan = loan if is_better and not (own.part and own.link == loan.link) else own
@@ -65,20 +65,31 @@ def list_loans(
     ]
 
 
+def _tempered(evidence: WordEvidence, odds: WordOdds, loans: Sequence[Loan]) -> Iterator[Loan]:
+    """Real relatives share many a word that fits a link and is no loan. So between them, the
+    score is the geometric mean of what the link and the word itself say."""
+    words, chances = evidence.words, expit(odds.loan)
+    for loan in loans:
+        word, source = words.of_form[[loan.target_form, loan.source_form]]
+        if min(word, source) >= 0 and words.family[word] == words.family[source]:
+            loan = replace(loan, score=float(np.sqrt(loan.score * chances[word])))
+        yield loan
+
+
 def _alternatives(
     evidence: WordEvidence, odds: WordOdds, cases: SourceCases, loans: Sequence[Loan]
 ) -> np.ndarray:
     """Between families, the sounds seldom tell which of several cognates was the very source. So
     each of these that no loan names yet is paired with the loan that it suits best."""
     words = evidence.words
-    word_of = dict(zip(words.form.tolist(), range(len(words))))
     named, is_named = np.full(len(words), NONE), np.zeros(len(words), bool)
     for loan in loans:
-        word, source = word_of.get(loan.target_form), word_of.get(loan.source_form)
-        if word is not None and source is not None and words.family[word] != words.family[source]:
+        word, source = words.of_form[[loan.target_form, loan.source_form]]
+        if min(word, source) >= 0 and words.family[word] != words.family[source]:
             named[word], is_named[[word, source]] = evidence.clan[source], True
     suits = (named[cases.word] == evidence.clan[cases.source]) & ~is_named[cases.source]
-    suits = np.flatnonzero(suits & (odds.shared[cases.source] > 0) & (cases.chance > 0))
+    suits &= expit(odds.shared[cases.source]) >= _LEAST_ACROSS
+    suits = np.flatnonzero(suits & (cases.chance > 0))
     return suits[best_per_group(cases.source[suits], cases.chance[suits])]
 
 

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import expit
 
 from ...alignment.counting import identify
-from ..pooling import greatest, logistic
+from ..pooling import greatest
 from .word_evidence import WordEvidence
 from .word_scorer import WordOdds
 
@@ -37,7 +38,7 @@ def trace_sources(
     """Per pair of nodes, `expected` is a first belief that the one lent to the other."""
     across = _across_families(evidence, odds, may_lend, expected)
     count = len(evidence.words)
-    left = logistic(odds.loan) * (1 - np.bincount(across.word, across.chance, count)).clip(0)
+    left = expit(odds.loan) * (1 - np.bincount(across.word, across.chance, count)).clip(0)
     within = _within_families(evidence, left, may_lend)
     columns = zip(vars(across).values(), vars(within).values())
     return SourceCases(*map(np.concatenate, columns))
@@ -49,8 +50,8 @@ def _across_families(
     """Of the families that share a word, one had it first: that in which it looks most native."""
     words, foreign, count = evidence.words, evidence.foreign, len(evidence.words)
     word, other = foreign.word, foreign.other
-    shared, nodes = logistic(odds.shared), len(may_lend)
-    real = logistic(evidence.match_log_odds) * shared[other] + 1e-9
+    shared, nodes = expit(odds.shared), len(may_lend)
+    real = expit(evidence.match_log_odds) * shared[other] + 1e-9
     real /= greatest(word, real, count)[word]
     allowed = may_lend[words.node[other], words.node[word]]
     side, pair = identify(word, words.family[other]), identify(words.node[other], words.node[word])

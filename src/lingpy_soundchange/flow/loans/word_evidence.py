@@ -4,12 +4,14 @@ from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
+from scipy.special import expit
 
 from ...alignment.counting import identify, others_like
 from ...alignment.information import neighbours
 from ...data import Wordlist
+from ...learning.network import Features
 from ..descent import Descent
-from ..pooling import Features, centred, greatest, logistic, mean_by, mean_of_others
+from ..pooling import centred, greatest, mean_by, mean_of_others
 from ..relations import Relations
 from ..similarity import best_per_group
 from ..spoken import SpokenWords
@@ -206,7 +208,7 @@ class WordEvidence:
     def _of_other_families(self) -> Features:
         foreign, words, best, count = self.foreign, self.words, self._best_match, len(self.words)
         word, other = foreign.word[best], foreign.other[best]
-        chance = logistic(self.match_log_odds)
+        chance = expit(self.match_log_odds)
         is_cognate = words.cognateset[foreign.word] == words.cognateset[foreign.other]
         of_best = {
             "found": np.ones(len(best)),
@@ -244,7 +246,7 @@ class WordEvidence:
         """One pair of words may match by chance; two whole sets seldom do."""
         foreign, count, sizes = self.foreign, len(self.words), np.bincount(self.clan)
         mine, theirs = self.clan[foreign.word], self.clan[foreign.other]
-        pair, chance = identify(mine, theirs), logistic(self.match_log_odds)
+        pair, chance = identify(mine, theirs), expit(self.match_log_odds)
         excess = (foreign.surprise - 1).clip(0)
 
         def reached(side: np.ndarray) -> np.ndarray:
@@ -275,7 +277,7 @@ class WordEvidence:
         words, kin, foreign, count = self.words, self.kin, self.foreign, len(self.words)
         features = {}
         for name, column in zip(("loan", "shared"), log_odds.T):
-            chance = logistic(column)
+            chance = expit(column)
             around = {
                 "cognates": mean_of_others(chance, self.clan, damping=0.5),
                 "language": mean_of_others(chance, words.node),
@@ -286,9 +288,9 @@ class WordEvidence:
                 ),
                 "match": self._per_word(chance[foreign.other[self._best_match]]),
                 "matches": mean_by(
-                    foreign.word, chance[foreign.other], count, logistic(self.match_log_odds)
+                    foreign.word, chance[foreign.other], count, expit(self.match_log_odds)
                 ),
             }
             features[name] = column / 3
             features |= {f"{name} in {key}": 2 * np.sqrt(v.clip(0)) for key, v in around.items()}
-        return features | self._company("loans", 8 * logistic(log_odds[:, 0]))
+        return features | self._company("loans", 8 * expit(log_odds[:, 0]))

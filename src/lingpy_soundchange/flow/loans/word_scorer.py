@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...learning.network import Networks
-from ..pooling import Features
+from ...learning.network import Features, Networks
 from .word_evidence import WordEvidence
 
 ROUNDS = ("words", "words in context")

@@ -16,9 +16,9 @@ from scipy.special import log_softmax
 from ...data import Ragged
 from ...data.ragged import spans
 from ...jit import chunks, fast_kernel
-from ...learning.network import Network
+from ...learning.network import Features, Network
 from ...sounds import GAP
-from .columns import Columns, Features, nearest_marked, rate
+from .columns import Columns, nearest_marked, rate
 from .patterns import one_hot
 from .presence import shape_classes
 from .scoring import Guess, chances_of

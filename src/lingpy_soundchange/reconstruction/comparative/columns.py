@@ -9,8 +9,6 @@ from ...data import Alignments, Tree
 from ...data.ragged import offsets_of, spans
 from ..subtrees import Subtrees, subtrees
 
-Features = dict[str, np.ndarray]
-
 
 def tally(keys: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """Per item: the weight of all that have its key."""

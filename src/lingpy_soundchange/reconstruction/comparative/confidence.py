@@ -8,11 +8,12 @@ import numpy as np
 from scipy.special import expit
 
 from ...data import Ragged
+from ...learning.network import Features
 from ...learning.weights import shipped
 from ...sounds import GAP
 from ..subtrees import Doubts
 from .analogy import Known
-from .columns import Columns, Features
+from .columns import Columns
 from .scoring import Guess
 from .survey import Survey
 

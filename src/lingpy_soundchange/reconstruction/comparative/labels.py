@@ -7,8 +7,8 @@ import numpy as np
 from scipy import sparse
 from scipy.special import expit
 
+from ...learning.network import Features
 from ...sounds import GAP
-from .columns import Features
 from .patterns import one_hot
 from .survey import STATES, Survey, largest
 

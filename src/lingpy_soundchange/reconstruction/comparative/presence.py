@@ -3,8 +3,9 @@
 import numpy as np
 
 from ...data import Ragged
+from ...learning.network import Features
 from ...sounds import GAP, TONE, VOWEL
-from .columns import Features, nearest_marked, rate, sums_around, tally
+from .columns import nearest_marked, rate, sums_around, tally
 from .labels import Draft
 from .survey import Survey
 

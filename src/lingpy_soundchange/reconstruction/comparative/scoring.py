@@ -6,9 +6,9 @@ import numpy as np
 from scipy.special import expit, softmax
 
 from ...jit import chunks, parallel_map
-from ...learning.network import Network, Networks
+from ...learning.network import Features, Network, Networks
 from ...sounds import GAP
-from .columns import Features, sums_around, tally
+from .columns import sums_around, tally
 from .labels import Draft, LabelEvidence
 from .presence import column_features, draft_features
 from .survey import Survey

@@ -9,11 +9,10 @@ import numpy as np
 from ...change import ChangeModel
 from ...change.direction import EXPECTED
 from ...change.tendencies import TENDENCIES, tendency_sides
-from ...learning.network import Network
+from ...learning.network import Features, Network
 from ...sounds import CONSONANT, FEATURES, GAP, TONE, UNKNOWN, VOWEL, Inventory
 from ...sounds.distance import feature_distances
 from ...sounds.lookup import look_up
-from .columns import Features
 
 _COMMON = 0.04
 _MARKS = ("Mn", "Lm", "Sk")
