@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from itertools import accumulate, islice
+from operator import and_
 
 import numpy as np
 
@@ -75,8 +76,9 @@ def lay_out(wordlist: Wordlist, sets: CognateSets, alignments: Alignments) -> La
     whole = is_whole.tolist()
     written = [wordlist.segments[form] for form in sets.form.tolist()]
     if not is_whole.all():  # among morphemes, a boundary at the edge of a word belongs to none
-        for member in np.flatnonzero(is_whole).tolist():
-            whole[member] = not any(map(is_boundary, (written[member][:1], written[member][-1:])))
+        edges = [word[:1] + word[-1:] for word in written]
+        is_bare = {each: not any(map(is_boundary, each)) for each in set(edges)}
+        whole = list(map(and_, whole, map(is_bare.__getitem__, edges)))
     layout, own = Layout([], [], [], []), list(map(slice, bounds, bounds[1:]))
     members = zip(written, whole, map(token.__getitem__, own), map(column.__getitem__, own))
     for size, width in zip(sets.sizes.tolist(), alignments.widths.tolist()):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import chain, repeat
+from itertools import chain, count, repeat
 
 from ..data import CognateSets, Wordlist
 from ..reconstruction.comparative.method import Analysis
@@ -81,10 +81,11 @@ def _protoform_rows(
 
 
 def alignment_table(wordlist: Wordlist, sets: CognateSets, layout: Layout) -> Table:
-    members = zip(sets.form.tolist(), sets.set_index.tolist(), layout.rows)
-    rows = (
-        (str(number), wordlist.form_ids[form], sets.ids[index], row)
-        for number, (form, index, row) in enumerate(members, 1)
+    rows = zip(
+        map(str, count(1)),
+        map(wordlist.form_ids.__getitem__, sets.form.tolist()),
+        map(sets.ids.__getitem__, sets.set_index.tolist()),
+        layout.rows,
     )
     columns = (_ID, _FORM, _SET, Column("Alignment", separator=" "))
     return Table("alignments.csv", columns, rows, "The reflexes, aligned with their proto-forms")

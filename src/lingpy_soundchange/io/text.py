@@ -17,6 +17,7 @@ from ..limits import MAX_CELL_CHARACTERS
 from ..notes import Notes
 
 SEPARATORS = "\t,;|"
+_SAMPLE = 2_000  # cells
 # Spreadsheets quote a cell that holds a line break. It holds no tab, unlike two stray marks.
 _QUOTED_CELL = re.compile(r'(?<![^\t\n])"(?:[^"\t]|"")*+"(?![^\t\n])')
 
@@ -57,7 +58,11 @@ class RawTable:
         if at is None:
             return list(map(self.virtual[keys[0]], self.rows)) if keys[0] in self.virtual else None
         if at not in self._cells:
-            self._cells[at] = list(map(str.strip, map(itemgetter(at), self.rows)))
+            cells = list(map(str.strip, map(itemgetter(at), self.rows)))
+            # Few objects for a column that repeats itself: all later passes then stay in the cache.
+            if len(cells) > _SAMPLE and len(set(cells[:_SAMPLE])) < _SAMPLE / 2:
+                cells = list(map(dict[str, str]().setdefault, cells, cells))
+            self._cells[at] = cells
         cells = self._cells[at]
         if read := self.readers.get(at):
             meaning = {

@@ -1,6 +1,7 @@
 """The results of a reconstruction in words: proto-forms, laws, and what breaks them."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import compress
 from typing import NamedTuple
 
@@ -49,9 +50,15 @@ def spell_protoforms(
         states.offsets[:-1],
         states.offsets[1:],
     )
-    for index, node, projected, start, stop in zip(*(each[rows].tolist() for each in about)):
-        word = states.values[start:stop].tolist()
+
+    @lru_cache(maxsize=256)  # most nodes of a set repeat a form
+    def spelled(packed: bytes) -> tuple[list[int], tuple[int, ...], tuple[str, ...]]:
+        word = np.frombuffer(packed, states.values.dtype).tolist()
         columns = tuple(compress(range(len(word)), word))
+        return word, columns, tuple(map(symbols.__getitem__, filter(None, word)))
+
+    for index, node, projected, start, stop in zip(*(each[rows].tolist() for each in about)):
+        word, columns, segments = spelled(states.values[start:stop].tobytes())
         confidence, chances, alternatives = None, [], []
         if doubts is not None:
             chances, rivals, odds = (each[start:stop].tolist() for each in doubts)
@@ -64,7 +71,7 @@ def spell_protoforms(
         yield ProtoForm(
             evidence.sets.ids[index],
             tree.ids[node],
-            tuple(map(symbols.__getitem__, filter(None, word))),
+            segments,
             projected,
             confidence,
             tuple(chances),
