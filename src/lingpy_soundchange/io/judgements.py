@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import combinations
@@ -40,7 +40,11 @@ class Judged:
 
 
 def read_judgements(
-    rows: Judged, wordlist: Wordlist, spellings: Sequence[str], lists_sets: bool, notes: Notes
+    rows: Judged,
+    wordlist: Wordlist,
+    spellings: Callable[[], Sequence[str]],
+    lists_sets: bool,
+    notes: Notes,
 ) -> CognateSets | None:
     """`lists_sets` says that a CognatesetTable vouches for each ID being one set."""
     set_ids, form = rows.set_ids, rows.form
@@ -120,12 +124,16 @@ def in_forms(forms: RawTable, wordlist: Wordlist, notes: Notes) -> Judged:
 
 
 def _real_judgements(
-    set_ids: list[str], form: np.ndarray, wordlist: Wordlist, spellings: Sequence[str], notes: Notes
+    set_ids: list[str],
+    form: np.ndarray,
+    wordlist: Wordlist,
+    spellings: Callable[[], Sequence[str]],
+    notes: Notes,
 ) -> np.ndarray:
     ids = set(set_ids)
     placeholders = set(filter(is_placeholder, ids))
     zeros = {set_id for set_id in ids if set_id.endswith("-0")}
-    if zeros and not _are_sets(zeros, ids - placeholders, set_ids, form, wordlist, spellings):
+    if zeros and not _are_sets(zeros, ids - placeholders, set_ids, form, wordlist, spellings()):
         placeholders |= zeros
     keep = form >= 0
     if placeholders:

@@ -154,9 +154,10 @@ class Source:
             rows = judgements.in_forms(self.forms, self.wordlist, self.notes)
         if self.is_cldf and rows.set_ids:
             self._roles["cognates"] = rows.column
-        spellings = () if self.wordlist.sounds.lengths.all() else self.forms.optional("form")
         lists_sets = "CognatesetTable" in self.files.dataset and table is not None
-        return judgements.read_judgements(rows, self.wordlist, spellings, lists_sets, self.notes)
+        return judgements.read_judgements(
+            rows, self.wordlist, lambda: self.forms.optional("form"), lists_sets, self.notes
+        )
 
     @cached_property
     def expert_alignments(self) -> Alignments | None:
