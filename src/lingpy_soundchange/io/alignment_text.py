@@ -12,8 +12,6 @@ from ..notes import Notes
 from ..sounds import Resolver, encode
 from ..sounds.segments import is_boundary, is_unknown
 
-_IN_TURN = tuple(range(100))  # the tokens of a word with one sound in each segment
-
 
 def read_alignments(
     wordlist: Wordlist,
@@ -106,7 +104,7 @@ def lay_out_set(members: list[tuple], width: int) -> tuple[list[str], list[int],
     silent: list[tuple[int, range, list[str]]] = []  # member, possible slots, segments
     for member, (written, whole, tokens, columns) in enumerate(members):
         segments = written.split()
-        if tokens == _IN_TURN[: len(segments)] and len(tokens) == len(segments):
+        if tokens == tuple(range(len(segments))):  # one sound in each segment
             placed.append(dict(zip(columns, segments)))
             continue
         placed.append({})

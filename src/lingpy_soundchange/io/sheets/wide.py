@@ -65,8 +65,8 @@ def _no_meanings(table: RawTable, at: int, reason: str) -> SoundChangeError:
 
 
 def _is_english_in_ipa(table: RawTable, at: int) -> bool:
-    phonetic = sum(bool(_PHONETIC.search(row[at])) for row in table.rows)
-    return key_of(table.header[at]) == "ENGLISH" and phonetic > len(table) / 3
+    phonetic = (bool(_PHONETIC.search(row[at])) for row in table.rows)
+    return key_of(table.header[at]) == "ENGLISH" and sum(phonetic) > len(table) / 3
 
 
 def _holds_words(cells: Sequence[str]) -> bool:

@@ -1,5 +1,7 @@
 """The evidence that the ancestor had a sound in a column: was it lost here, or added there?"""
 
+from functools import cached_property
+
 import numpy as np
 
 from ...data import Ragged
@@ -100,6 +102,11 @@ class _Cells:
         self.chances, self.closed_up = _log_shares(self.pairs).ravel(), left + after
         self.with_it = self.chances[left + classes[sound]] + self.chances[own + after]
 
+    @cached_property
+    def _loss_of_class(self) -> np.ndarray:
+        trials = self.others**2
+        return rate(self.by_class, trials * ~self.sounded, trials, 0.15, 2)
+
     def _weights(self, cells: np.ndarray) -> np.ndarray:
         columns, weight = self.survey.columns, self.vote * cells
         return weight / (columns.total(weight).astype(np.float32)[columns.column] + 1e-9)
@@ -118,13 +125,12 @@ class _Cells:
     def of_gaps(self) -> tuple[Features, Features]:
         """The means, and what the gaps say of the column as a whole."""
         run, gap, trials = self._run(), ~self.sounded, self.others**2
-        of_class = rate(self.by_class, trials * gap, trials, 0.15, 2)
-        loss = rate(self.by_sound, trials * gap, trials, of_class, 1)
+        loss = rate(self.by_sound, trials * gap, trials, self._loss_of_class, 1)
         features = {
             "initial": self.last < 0,
             "final": self.ahead < 0,
             "in a run": run,
-            "regular for the class": _logit(of_class),
+            "regular for the class": _logit(self._loss_of_class),
             "regular for the sound": _logit(loss),
             "regular": loss,
             "the sound would fit": self.with_it,
@@ -139,8 +145,7 @@ class _Cells:
 
     def of_sounds(self) -> Features:
         sounded, by_class, by_sound = self.sounded, self.by_class, self.by_sound
-        lacking, trials = (1 - self.vote - self.others).clip(0), self.others**2
-        loss = rate(by_class, trials * ~sounded, trials, 0.15, 2)
+        lacking = (1 - self.vote - self.others).clip(0)
         trials = (lacking + self.others) * sounded
         gain = rate(by_class, lacking * sounded, trials, 0.2, 2)
         # An inserted sound is always the same, and a sound that the others lost is not.
@@ -155,7 +160,7 @@ class _Cells:
             "the usual extra": (as_extra + 0.3) / (tally(by_class, extra) - extra + 1.5),
             "inserted wherever it could be": np.log1p(as_extra.clip(0))
             - np.log1p(self.pairs.astype(np.float32))[self.closed_up],
-            "usually kept": _logit(1 - loss),
+            "usually kept": _logit(1 - self._loss_of_class),
             "the word would fit without": self.chances[self.closed_up],
             "repeats its neighbour": (padded[self.last] == sound) | (padded[self.ahead] == sound),
         }
