@@ -175,3 +175,13 @@ def test_an_unusual_sound_that_all_languages_share_stays_as_it_is(tmp_path):
     narrow = {"a": "ɑ̟", "i": "ɪ", "s": "ʐ"}
     roots = [tuple(narrow.get(sound, sound) for sound in root) for root in ROOTS]
     assert share_right(family(tmp_path, dict.fromkeys("ABC", ()), "(A,(B,C));", roots), roots) == 1
+
+
+def test_a_root_that_no_set_reaches_still_has_patterns(tmp_path):
+    def unsegmented_outgroup(forms):
+        return [f | {"Segments": "", "Form": "?"} if f["ID"][0] == "D" else f for f in forms]
+
+    laws = {"A": [SimulatedLaw("p", "f")], "B": [], "C": [], "D": []}
+    result = family(tmp_path, laws, "((A,B,C)ABC,D)Root;", edit=unsegmented_outgroup)
+    assert {form.node for form in result.protoforms} == {"ABC"}
+    assert {each.reflexes["A"] for each in result.patterns if each.phoneme == "p"} == {"f"}

@@ -65,15 +65,18 @@ def list_patterns(
 ) -> Iterator[CorrespondencePattern]:
     """At each root and the further `nodes`: those that recur, and the first of each phoneme.
 
-    Only the sets count that have a form there, among the history's inner nodes `rows`.
+    Only the sets count that have a form there, among the history's inner nodes `rows`. Where
+    none has, those of the first node below it that has forms.
     """
     history = analysis.assembled[0]
+    at = history.subtrees.node[rows]
     tree, symbols = analysis.comparison.tree, (NOTHING, *analysis.comparison.inventory.symbols[1:])
     for settlement in analysis.settlements:
         root, columns = settlement.family.root, settlement.columns
         for node in sorted({root, *(each for each in nodes if tree.root_of[each] == root)}):
             table = settlement.family.table(node, settlement.labels_at(node))
-            formed = history.set_index[rows[history.subtrees.node[rows] == node]]
+            highest = at[(at >= node) & (at < tree.end[node])].min(initial=len(tree))
+            formed = history.set_index[rows[at == highest]]
             shown = np.isin(columns.sets[columns.set_of], formed)
             ids = {
                 table.among(pattern, shown): key
