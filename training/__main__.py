@@ -7,11 +7,23 @@ from pathlib import Path
 import lingpy_soundchange
 from lingpy_soundchange.learning.weights import shipped_path
 
-from . import aligner, change, cognates, comparative, confidence, contacts, loans, partial, rooting
+from . import (
+    aligner,
+    change,
+    cognates,
+    comparative,
+    confidence,
+    contacts,
+    loans,
+    partial,
+    rooting,
+    vectors,
+)
 
 PACKAGE = Path(lingpy_soundchange.__file__).parent
 # Each with the file that it gives. A part may need the ones before it.
 PARTS = {
+    "vectors": (vectors.rebuild, shipped_path("vectors")),
     "aligner": (aligner.rebuild, shipped_path("aligner")),
     "cognates": (cognates.rebuild, shipped_path("cognates")),
     "partial": (partial.rebuild, shipped_path("partial")),

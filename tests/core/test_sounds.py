@@ -4,11 +4,22 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from soundvectors import FeatureBundle, SoundVectors
 
 from lingpy_soundchange import SoundChangeError
 from lingpy_soundchange.io.catalogs import clts_resolver
+from lingpy_soundchange.learning.weights import shipped
 from lingpy_soundchange.notes import Notes
-from lingpy_soundchange.sounds import CONSONANT, TONE, UNKNOWN, VOWEL, Inventory, encode, sounds_of
+from lingpy_soundchange.sounds import (
+    CONSONANT,
+    FEATURES,
+    TONE,
+    UNKNOWN,
+    VOWEL,
+    Inventory,
+    encode,
+    sounds_of,
+)
 from lingpy_soundchange.sounds.distance import feature_distances
 from lingpy_soundchange.sounds.segments import is_boundary
 
@@ -101,3 +112,13 @@ def test_encoding_agrees_with_a_plain_loop(words):
             )
         )
         assert list(found) == expected
+
+
+def test_the_shipped_vectors_are_those_of_soundvectors():
+    assert tuple(field.name for field in FeatureBundle.fields()) == FEATURES
+    usual = shipped("vectors")["sounds"]
+    for name, vector in list(zip(usual.inputs, usual.weights["vectors"]))[::3]:
+        assert tuple(vector) == SoundVectors().get_vec(name), name
+    rare = Inventory.of(["ʙ̥ː"])
+    assert rare.names[1] not in usual.inputs
+    assert tuple(rare.features[1]) == SoundVectors().get_vec(rare.names[1])

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 import numpy as np
-from soundvectors import FeatureBundle, SoundVectors
 
+from ..learning.weights import shipped
 from .lookup import Sound, look_up
 
 GAP, CONSONANT, VOWEL, TONE, UNKNOWN = range(5)
 """Kinds of sound. `GAP` is also the index of the gap in every inventory."""
 
-FEATURES: tuple[str, ...] = tuple(field.name for field in FeatureBundle.fields())
+FEATURES: tuple[str, ...] = shipped("vectors")["features"].inputs
 
 _KINDS = {
     "consonant": CONSONANT,
@@ -28,8 +28,18 @@ def kind_of(name: str) -> int:
 
 
 @cache
-def _vector(name: str) -> tuple[int, ...]:
-    return SoundVectors().get_vec(name) if name else (0,) * len(FEATURES)
+def _known_vectors() -> dict[str, np.ndarray]:
+    usual = shipped("vectors")["sounds"]
+    return dict(zip(usual.inputs, usual.weights["vectors"])) | {"": np.zeros(len(FEATURES))}
+
+
+def _vector(name: str) -> np.ndarray:
+    known = _known_vectors()
+    if name not in known:
+        from soundvectors import SoundVectors  # slow to import, and only rare sounds need it
+
+        known[name] = np.array(SoundVectors().get_vec(name))
+    return known[name]
 
 
 @dataclass(frozen=True, eq=False)

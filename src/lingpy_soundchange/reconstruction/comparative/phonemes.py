@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ...data import Ragged
-from ...data.ragged import offsets_of
+from ...data.ragged import offsets_of, spans
 from ...laws.environments import Environments
 from ...laws.notation import Rule
 from ...sounds import GAP
@@ -44,8 +44,10 @@ class Tabulation:
 
     def counts(self, columns: np.ndarray) -> np.ndarray:
         """Per reflex."""
-        reflexes = self.survey.reflexes
-        return reflexes.matrix[columns].sum(axis=0) * self._below[reflexes.language]
+        reflexes, matrix = self.survey.reflexes, self.survey.reflexes.matrix
+        cells = spans(matrix.indptr[columns], matrix.indptr[columns + 1] - matrix.indptr[columns])
+        counts = np.bincount(matrix.indices[cells], matrix.data[cells], matrix.shape[1])
+        return counts * self._below[reflexes.language]
 
     def commonest(self, counts: np.ndarray) -> np.ndarray:
         """Per language: its reflex, or -1."""
