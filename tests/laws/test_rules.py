@@ -189,7 +189,7 @@ TAME = rules().filter(lambda rule: rule.source and len(rule.target) <= len(rule.
 def test_the_gain_of_each_position_is_that_of_trying_it(cascade, pairs):
     (*others, rule), branch, gains = cascade, branch_of(pairs), np.zeros(len(cascade))
     known = Cascade.of(cascade, SIZE), np.arange(len(others)), len(others)
-    gains_by_position(*known, branch.start.pairs, branch.scratch, gains)
+    gains_by_position(*known, branch.start().pairs, branch.scratch, gains)
     tried = [distance(branch, [*others[:at], rule, *others[at:]]) for at in range(len(cascade))]
     assert gains == pytest.approx(distance(branch, others) - np.array(tried))
 
@@ -200,7 +200,7 @@ def test_the_gain_of_a_site_is_that_of_changing_it(word, reflex, target):
     found = np.zeros(1, np.int64), np.zeros(1, np.int32), np.zeros(1, np.float32)
     by_sound = changes, changes[:, 0].searchsorted(np.arange(SIZE + 1))
     site_gains(
-        Cascade.of([], SIZE), np.arange(0), branch.start.pairs, branch.scratch, by_sound, found
+        Cascade.of([], SIZE), np.arange(0), branch.start().pairs, branch.scratch, by_sound, found
     )
     rule = Rule(sequence(word[:1]), sequence(filter(None, [target])))
     assert found[2][0] == pytest.approx(distance(branch, []) - distance(branch, [rule]), abs=1e-6)

@@ -94,9 +94,8 @@ class LawFinder:
         """
         search = _Search(self, branch.sample(_MOST_WORDS), given, barred)
         search.run(rounds)
-        return [search.rules[at] for at in search.order], branch.start.after(
-            search.cascade, search.order
-        )
+        start = search.start if search.branch is branch else branch.start()
+        return [search.rules[at] for at in search.order], start.after(search.cascade, search.order)
 
 
 class _Search:
@@ -109,11 +108,11 @@ class _Search:
         self.finder, self.branch, self.barred = finder, branch, [*barred, *undoing]
         self.rules, self.order = list(given), list(range(len(given)))
         self.cascade = Cascade.of(given, branch.sounds, 8, _ITEMS)
-        self.is_far = False
+        self.start, self.is_far = branch.start(), False
         self.prices: dict[int, float] = {}  # of the rules that are not given
 
     def run(self, rounds: int) -> None:
-        start, pending = self.branch.start, False
+        start, pending = self.start, False
         for number in range(rounds):
             count, last = len(self.order), start.after(self.cascade, self.order)
             self.is_far = last.wrong.mean() > _FAR and number < rounds / 2
@@ -147,9 +146,7 @@ class _Search:
     def _worth(self, rule: int) -> np.ndarray:
         """Per position in the order."""
         gains, order = np.zeros(len(self.order) + 1), np.array(self.order, np.int64)
-        gains_by_position(
-            self.cascade, order, rule, self.branch.start.pairs, self.branch.scratch, gains
-        )
+        gains_by_position(self.cascade, order, rule, self.start.pairs, self.branch.scratch, gains)
         return gains.round(3) - self.prices[rule]
 
     def _add(self, proposals: list[_Proposal]) -> tuple[float, bool]:
@@ -173,14 +170,14 @@ class _Search:
 
     def _reconsider(self, anew: bool) -> None:
         """Drop or move each rule, and perhaps look for its environment `anew`."""
-        stage, passed = self.branch.start, list[int]()
+        stage, passed = self.start, list[int]()
         for rule in [each for each in self.order if each in self.prices]:
             at = self.order.index(rule)
             self.order.remove(rule)
             worth = self._worth(rule)
             if anew:
                 if self.order[: len(passed)] != passed or at < len(passed):
-                    stage, passed = self.branch.start, []
+                    stage, passed = self.start, []
                 stage, passed = (
                     stage.after(self.cascade, self.order[len(passed) : at]),
                     self.order[:at],

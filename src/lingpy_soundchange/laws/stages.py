@@ -44,8 +44,8 @@ class Branch:
         places = np.where(self.partner >= 0, 2 * self.partner + 1, 2 * LONGEST).astype(np.int32)
         return self.new.values.astype(np.int32), self.new.offsets, places, self.weight.astype(float)
 
-    @cached_property
     def start(self) -> "LawStage":
+        """Not cached, as a cycle would keep every branch in memory while the collector rests."""
         words, none = with_places(self.old), np.zeros(0, np.int32)
         return LawStage(
             self,

@@ -57,6 +57,7 @@ def assemble(
             )
     row, place, sound, *doubts = map(np.concatenate, zip(*cells))
     row = row.astype(np.int64)
+    cells.clear()  # hundreds of megabytes in the largest families
     row, place, sound, *doubts = _with_missing_rows(
         trees, set_of_row, filled, (row, place, sound, *doubts)
     )

@@ -32,12 +32,11 @@ class Fit:
 
 def _bits(outcome: np.ndarray, options: float, *contexts: np.ndarray) -> np.ndarray:
     """Per case. Each context, from the widest on, is drawn towards the one before."""
-    chance, ones = np.full(len(outcome), 1 / options), np.ones(len(outcome))
-    size = int(outcome.max(initial=0)) + 1
-    for context in (np.zeros(len(outcome), np.int64), *contexts):
-        chance = (tally(context.astype(np.int64) * size + outcome, ones) - 1 + 4 * chance) / (
-            tally(context, ones) + 3
-        )
+    ones, size = np.ones(len(outcome), np.float32), int(outcome.max(initial=0)) + 1
+    chance = ones / options
+    for context in (np.zeros(len(outcome), np.int8), *contexts):
+        chance = tally(context.astype(np.int64) * size + outcome, ones) - 1 + 4 * chance
+        chance /= tally(context, ones) + 3
     return -np.log2(chance)
 
 
@@ -74,21 +73,19 @@ def measure_fit(history: History, branches: Sequence[BranchLaws]) -> Fit:
     return Fit(bits, laws.sum(), of_branches, int(alignments.words.lengths[~trees.given].sum()))
 
 
+def _cells(number: int, branch: BranchLaws) -> np.ndarray:
+    """Shape (4, cells): the branch, set, derived and real sound. -1 ends each word."""
+    word, old, new = branch.edits
+    cells = np.array([np.full(len(word), number), branch.sets[word], old, new], np.int32)
+    ends = np.flatnonzero(np.diff(word, append=-1)) + 1
+    closing = cells[:, ends - 1]
+    closing[2:] = -1
+    return np.insert(cells, ends, closing, axis=1)
+
+
 def _of_edits(branches: Sequence[BranchLaws], size: int) -> tuple[np.ndarray, ...]:
     """Per cell: its branch, set and bits, for whether it is an insertion and for its outcome."""
-    parts = []
-    for number, branch in enumerate(branches):
-        word, old, new = branch.edits
-        ends = np.flatnonzero(np.diff(word, append=-1)) + 1
-        parts.append(
-            [
-                np.full(len(word) + len(ends), number, np.int32),
-                np.insert(branch.sets[word], ends, branch.sets[word[ends - 1]]),
-                np.insert(old, ends, -1),
-                np.insert(new, ends, -1),
-            ]
-        )
-    node, owner, old, new = map(np.concatenate, zip(*parts))
+    node, owner, old, new = np.hstack([_cells(*each) for each in enumerate(branches)])
     event = np.select([old < 0, old == 0, old == new, new == 0], [0, 1, 2, 3], 4).astype(np.int8)
     last, stride = np.roll(event, 1).astype(np.int32), int(old.max()) + 1
     at_the_end = (
