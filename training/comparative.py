@@ -47,7 +47,7 @@ from .histories import Handbook, joined, phonemic, simulate
 LEXICONS = """birchallchapacuran bowernpny chaconcolumbian crossandean gravinachadic
 hsiuhmongmien leeainu mixtecansubgrouping northperulex oskolskayatungusic ratcliffearabic
 sidwellbahnaric sidwellvietic starostinhmongmien wichmannmixezoquean""".split()
-SIMULATIONS = 650
+SIMULATIONS = 900
 _MEMBERS = 3  # networks whose mean is taken, as each errs on other labels
 Word = list[str]
 
@@ -162,7 +162,7 @@ def example(sources: Sources, typology: Typology, seed: int) -> Example:
     words = sources.root_words(
         int(np.exp(random.triangular(np.log(6), np.log(250), np.log(450)))), random
     )
-    family, marked = simulate(words, random), random.choice([0, 0.8, 1])
+    family, marked = simulate(words, random), random.choice([0, 0, 0.8, 1])
     tree, spell = family.tree, family.inventory.spell
     sought = random.choice(np.flatnonzero(tree.is_leaf))
     own, share = family.words[sought], random.uniform(0.1, 0.6)

@@ -1,8 +1,8 @@
 """Simulated families to learn reconstruction from: real words, changed as handbooks describe.
 
 `changes.tsv` lists kinds of change with rough frequencies. Branches draw from it independently, so
-that parallel changes and reversals occur. Words also gain affixes, are compounded, reduplicated,
-replaced, borrowed from a sister, judged wrongly, or changed sporadically.
+that parallel changes and reversals occur. Words also gain affixes, singly or by word class, are
+compounded, reduplicated, replaced, borrowed from a sister, judged wrongly, or changed sporadically.
 """
 
 import csv
@@ -25,6 +25,7 @@ from lingpy_soundchange.sounds import CONSONANT, TONE, VOWEL, Inventory
 from lingpy_soundchange.sounds.distance import feature_distances
 
 Word = list[int]
+Affix = tuple[bool, Word]  # whether it follows the stem, and its sounds
 _TONES = "⁵⁵ ³³ ²¹ ³⁵ ⁵³ ⁴² ⁴⁴ ²⁴ ³¹ ¹³ ²² ⁵¹".split()
 
 
@@ -131,7 +132,8 @@ class Family:
 
 
 def random_tree(random: np.random.Generator) -> Tree:
-    count = int(np.exp(random.uniform(np.log(2.7), np.log(36))))
+    fewest, most = (36, 200) if random.random() < 0.08 else (2.7, 36)
+    count = int(np.exp(random.uniform(np.log(fewest), np.log(most))))
     root, bushy = Clade("Proto"), random.uniform(0, 0.7)
     work = [(root, list(range(count)))]
     while work:
@@ -210,6 +212,11 @@ def simulate(lexicon: list[list[str]], random: np.random.Generator) -> Family:
     habits = 4 * random.dirichlet([2.5, 1, 0.4, 1, 0.7]) + 0.05
     stem.change_sounds(random.poisson(depth * random.beta(0.4, 6) * min(depth / 20, 1)), taste)
     family = Family(inventory, tree, root, [stem.words])
+    word_class = random.choice(3, len(root), p=random.dirichlet([6, 3, 1.5]))
+    inherited, citing = (
+        [stem.new_affix() for _ in range(3)],
+        random.beta(0.5, 3.5, 3) * min(depth / 8, 1),
+    )
     for node in range(1, len(tree)):
         parent = tree.parent[node]
         length = remaining[parent] / (height[node] - tree.depth[node] + 1)
@@ -221,6 +228,10 @@ def simulate(lexicon: list[list[str]], random: np.random.Generator) -> Family:
         } or family.words[parent]
         branch = _Branch(handbook, dict(words), random)
         branch.change_morphology(affixing * length * random.gamma(1.5, 0.9), habits)
+        for cited in np.flatnonzero(
+            random.random(3) < citing * (length + 0.5 * tree.is_leaf[node])
+        ):
+            branch.cite_with_affix(word_class == cited, inherited[cited])
         branch.change_sounds(random.poisson(depth * length * random.gamma(2.5, 0.4)), taste)
         branch.change_sporadically(noise * (length + 0.3 * tree.is_leaf[node]))
         family.words.append(branch.words)
@@ -256,16 +267,26 @@ class _Branch:
             return word
         return word[peaks[-2] + 1 :] if last else word[: peaks[0] + 1]
 
+    def new_affix(self) -> Affix:
+        last, word = self.random.random() < 0.65, self._any_word()
+        whole = TONE in self.handbook.inventory.kinds[word] or self.random.random() < 0.6
+        return last, self._syllable(word, last)[0 if whole else -1 :]
+
+    def cite_with_affix(self, members: np.ndarray, inherited: Affix) -> None:
+        """Most words of a class, such as verbs, come to be listed in one inflected form."""
+        random = self.random
+        (last, affix), share = (
+            inherited if random.random() < 0.4 else self.new_affix(),
+            random.beta(2, 1.5),
+        )
+        for key, word in self.words.items():
+            if members[key] and random.random() < share:
+                stem = word if len(word) == 1 else word[:-1] if last else word[1:]
+                self.words[key] = [*stem, affix] if last else [affix, *stem]
+
     def change_morphology(self, share: float, habits: np.ndarray) -> None:
         """`habits` weigh affixing, compounding, reduplicating, shortening and replacing a part."""
-        random, tonal = self.random, TONE in self.handbook.inventory.kinds[self._any_word()]
-        affixes = [
-            (last := random.random() < 0.65, self._syllable(self._any_word(), last))
-            for _ in range(4)
-        ]
-        affixes = [
-            (last, each if tonal or random.random() < 0.6 else each[-1:]) for last, each in affixes
-        ]
+        random, affixes = self.random, [self.new_affix() for _ in range(4)]
         ways = random.dirichlet(habits)
         for key in [key for key in self.words if random.random() < share]:
             word, way = self.words[key], random.choice(5, p=ways)

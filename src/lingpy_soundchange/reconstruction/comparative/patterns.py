@@ -18,6 +18,7 @@ _ROUNDS = 3  # with more, one changed word moves whole patterns, and accuracy do
 _MOSTLY_GAPS = 0.6
 _SMOOTHING = 0.5  # columns' worth of the pattern's reflexes in the other languages
 _STRAY = 0.1  # the share of these that goes to any sound of the language
+_MOST_VOICES = 25  # with more, the accidents of a single word make a pattern
 _COLUMNS_AT_ONCE = 10_000
 
 
@@ -103,7 +104,8 @@ class _Mixture:
     ) -> None:
         self.reflexes, self.coverage, self.sound = reflexes, coverage, sound
         # Close relatives repeat each other, so many languages count for less than their number.
-        self.trust = np.minimum(1, 2.5 * vote * len(vote) ** 0.5).astype("f4")[reflexes.language]
+        worth = min(2.5 * len(vote) ** 0.5, _MOST_VOICES)
+        self.trust = np.minimum(1, worth * vote).astype("f4")[reflexes.language]
         self.voices = reflexes.matrix.copy()
         self.voices.data *= self.trust[self.voices.indices]
         self.rows = np.repeat(np.arange(len(sound), dtype=np.int32), np.diff(self.voices.indptr))
