@@ -2,6 +2,7 @@
 
 import sys
 import tempfile
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,7 @@ from lingpy import nw_align
 import lingpy_soundchange as sc
 
 from .derive import read_rows
-from .harness import measure, soundchange, table
+from .harness import measure, python, soundchange, table
 from .reconstruction import reflexes, write_rows
 
 SHARES = ("0.10", "0.50")
@@ -38,10 +39,11 @@ def error(folder: Path, share: str, language: str, scratch: Path) -> float:
 
 def costs(data: Path, scratch: Path) -> str:
     folder = data / "reconstruction" / "walworthpolynesian"
-    words, decisions = (
-        write_rows(scratch / "words.tsv", reflexes(folder)),
-        scratch / "decisions.tsv",
-    )
+    rows = reflexes(folder)
+    languages = Counter(key for _, key in {row[:2] for row in rows})
+    # LingRex predicts nothing from a single language.
+    words = write_rows(scratch / "words.tsv", [row for row in rows if languages[row[1]] > 1])
+    decisions = scratch / "decisions.tsv"
     answers = [
         f"form\t\t{row['Cognateset_ID']}\t{row['Segments']}"
         for row in read_rows(folder / "gold-Proto.tsv")[:20]
@@ -53,9 +55,15 @@ def costs(data: Path, scratch: Path) -> str:
         "reconstruct", *options, scratch / "decided", "--decisions", decisions
     ).cpu
     ours = soundchange("predict", *options, scratch / "predicted").cpu
+    script = python(
+        "import sys, lingpy_soundchange as sc; sc.predict(sys.argv[1], tree=sys.argv[2])",
+        words,
+        folder / "tree.nwk",
+    ).cpu
     theirs = measure(sys.executable, "-m", "benchmarks.peers", words, "predict").cpu
     return f"""On Polynesian, in CPU time of whole processes, a run with 20 decisions takes {decided / plain:.2f} times a plain
-one, and predicting all gaps {ours / plain:.2f} times. LingRex takes {theirs / ours:.1f} times as long to predict them."""
+one, and predicting all gaps {ours / plain:.2f} times. A script that predicts them with LingRex takes {theirs / script:.1f} times
+as long as one with `sc.predict`, and {theirs / ours:.1f} times as long as our command."""
 
 
 def run(data: Path) -> str:

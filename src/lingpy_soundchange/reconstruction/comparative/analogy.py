@@ -62,10 +62,10 @@ def spelled_out(
     labels: np.ndarray, rows: np.ndarray, set_of: np.ndarray, extras: Extras
 ) -> dict[int, tuple[int, ...]]:
     """By set: the word that the labels of its columns among the `rows` make."""
-    words: dict[int, tuple[int, ...]] = {}
+    words: dict[int, tuple[int, ...]] = dict.fromkeys(set_of[rows].tolist(), ())
+    rows = rows[labels[rows] != GAP]
     for row, index, label in zip(rows.tolist(), set_of[rows].tolist(), labels[rows].tolist()):
-        own = (*extras.get((row, False), ()), label, *extras.get((row, True), ())) if label else ()
-        words[index] = words.get(index, ()) + own
+        words[index] += (*extras.get((row, False), ()), label, *extras.get((row, True), ()))
     return words
 
 
@@ -274,13 +274,13 @@ class Lesson:
         row = np.repeat(np.arange(len(rows)), np.diff(clues.indptr))
         kind = self.kind[clues.indices]
         weight = np.where(kind < 4, clues.data * self.trust[clues.indices], 1).astype("f4")
-        cell, shape = row * len(names) + kind, (len(rows) * len(names), len(self.used))
+        cell, shape = kind * len(rows) + row, (len(rows) * len(names), len(self.used))
         weight /= np.bincount(cell, weight).astype("f4")[cell]
         by_kind = sparse.csr_array((weight, (cell, clues.indices)), shape)
-        votes = (by_kind @ self.shares).reshape(len(rows), len(names), -1)
-        seen = np.log1p(by_kind @ self.seen).reshape(len(rows), -1) / 3
+        votes = (by_kind @ self.shares).reshape(len(names), len(rows), -1)
+        seen = np.log1p(by_kind @ self.seen).reshape(-1, len(rows)) / 3
         for at, name in enumerate(names):
-            tables[name], shared[f"seen {name}"] = votes[:, at], seen[:, at]
+            tables[name], shared[f"seen {name}"] = votes[at], seen[at]
 
         prior = Guess(analogy.prior.states[rows], analogy.prior.chances[rows])
         scores, every = (
@@ -293,9 +293,8 @@ class Lesson:
         scores[:, GAP] = 10
         states = largest(scores, _STATES)
 
-        each = {
-            name: np.take_along_axis(table, self.index[states], 1) for name, table in tables.items()
-        }
+        picked = every * self.shares.shape[1] + self.index[states]
+        each = {name: table.take(picked) for name, table in tables.items()}
         before = ((states[:, :, None] == prior.states[:, None]) * prior.chances[:, None]).sum(2)
         likeliest = np.take_along_axis(prior.states, prior.chances[:, 1:].argmax(1)[:, None] + 1, 1)
         reflexes = (states[:, :, None] == survey.top[rows, None]) * survey.share[rows, None]
