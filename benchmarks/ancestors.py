@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 
 import lingpy_soundchange as sc
-from lingpy_soundchange.reconstruction.comparative.analogy import spelled_out
 from lingpy_soundchange.reconstruction.comparative.constraints import Constraints, GivenForm
 from lingpy_soundchange.reconstruction.comparative.family import Settlement
+from lingpy_soundchange.reconstruction.comparative.known import spelled_out
 from lingpy_soundchange.reconstruction.methods import compare
 from lingpy_soundchange.sounds import Inventory
 from lingpy_soundchange.workflow.evaluate import read_gold

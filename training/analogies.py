@@ -9,13 +9,9 @@ import numpy as np
 from lingpy_soundchange import load_model, reconstruct
 from lingpy_soundchange.data import Alignments
 from lingpy_soundchange.reconstruction.comparative import scoring
-from lingpy_soundchange.reconstruction.comparative.analogy import (
-    Analogy,
-    Known,
-    Lesson,
-    known_words,
-)
+from lingpy_soundchange.reconstruction.comparative.analogy import Analogy, Lesson
 from lingpy_soundchange.reconstruction.comparative.columns import Columns
+from lingpy_soundchange.reconstruction.comparative.known import Known, known_words
 from lingpy_soundchange.reconstruction.comparative.labels import Draft
 from lingpy_soundchange.reconstruction.comparative.placing import place
 from lingpy_soundchange.reconstruction.comparative.sounds import (

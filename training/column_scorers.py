@@ -15,9 +15,7 @@ from lingpy_soundchange.learning.training import (
     new_perceptron,
 )
 from lingpy_soundchange.reconstruction.comparative import scoring
-from lingpy_soundchange.reconstruction.comparative.analogy import (
-    Known,
-)
+from lingpy_soundchange.reconstruction.comparative.known import Known
 from lingpy_soundchange.reconstruction.comparative.labels import Draft
 from lingpy_soundchange.reconstruction.comparative.presence import column_features
 

@@ -22,10 +22,8 @@ from lingpy_soundchange.laws.application import derive
 from lingpy_soundchange.learning.network import Network
 from lingpy_soundchange.learning.weights import weight_bytes
 from lingpy_soundchange.reconstruction.comparative import scoring
-from lingpy_soundchange.reconstruction.comparative.analogy import (
-    Known,
-)
 from lingpy_soundchange.reconstruction.comparative.columns import Columns
+from lingpy_soundchange.reconstruction.comparative.known import Known
 from lingpy_soundchange.reconstruction.comparative.labels import Draft, LabelEvidence
 from lingpy_soundchange.reconstruction.comparative.placing import place
 from lingpy_soundchange.reconstruction.comparative.presence import draft_features
@@ -42,7 +40,8 @@ from lingpy_soundchange.sounds.lookup import look_up
 from .analogies import RELATIVES, analogy_lessons, as_an_expert_writes, relatives
 from .column_scorers import Example, choices, fit_all
 from .families import credit, language_families
-from .histories import Handbook, joined, phonemic, simulate
+from .handbook import Handbook
+from .histories import joined, phonemic, simulate
 
 LEXICONS = """birchallchapacuran bowernpny chaconcolumbian crossandean gravinachadic
 hsiuhmongmien leeainu mixtecansubgrouping northperulex oskolskayatungusic ratcliffearabic

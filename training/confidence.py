@@ -11,10 +11,10 @@ from benchmarks.derive import FAMILIES, read_rows
 from lingpy_soundchange.data import Ragged
 from lingpy_soundchange.learning.network import Network
 from lingpy_soundchange.learning.weights import weight_bytes
-from lingpy_soundchange.reconstruction.comparative.analogy import Known
 from lingpy_soundchange.reconstruction.comparative.confidence import confidence_features
 from lingpy_soundchange.reconstruction.comparative.constraints import Constraints, GivenForm
 from lingpy_soundchange.reconstruction.comparative.family import Settlement
+from lingpy_soundchange.reconstruction.comparative.known import Known
 from lingpy_soundchange.reconstruction.comparative.placing import place
 from lingpy_soundchange.reconstruction.methods import compare
 from lingpy_soundchange.sounds import Inventory

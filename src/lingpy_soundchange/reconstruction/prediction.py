@@ -9,8 +9,9 @@ from ..data import Ragged
 from ..data.ragged import spans
 from ..laws.application import derive
 from ..laws.notation import Rule
-from .comparative.analogy import BOUNDARY, Analogy, known_words, spelled_out
+from .comparative.analogy import Analogy
 from .comparative.family import Settlement
+from .comparative.known import BOUNDARY, known_words, spelled_out
 from .comparative.scoring import Guess
 
 _ALTERNATIVES, _WORTH_NAMING = 3, 0.05

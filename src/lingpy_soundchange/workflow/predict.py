@@ -15,9 +15,9 @@ from ..io.reading import ReadingOptions
 from ..io.tables import Column, Table
 from ..jit import parallel_map
 from ..limits import MAX_PREDICTIONS
-from ..reconstruction.comparative.analogy import BOUNDARY
 from ..reconstruction.comparative.columns import Columns
 from ..reconstruction.comparative.family import Settlement
+from ..reconstruction.comparative.known import BOUNDARY
 from ..reconstruction.comparative.method import Analysis
 from ..reconstruction.methods import analysed, compare
 from ..reconstruction.prediction import Expectation, analogy_of, expected_words

@@ -6,88 +6,26 @@ a pattern that it alone shows, and not against a hundred.
 """
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 from scipy.special import log_softmax
 
-from ...data import Ragged
-from ...data.ragged import spans
-from ...jit import chunks, fast_kernel
+from ...jit import chunks
 from ...learning.network import Features, Network
 from ...sounds import GAP
-from .columns import Columns, nearest_marked, rate
+from .columns import nearest_marked, rate
+from .known import Extras, Known
 from .patterns import one_hot
 from .presence import shape_classes
+from .regression import regression
 from .scoring import Guess, chances_of
 from .survey import Survey, largest
 
 _STATES, _FROM_PRIOR, _MOST_LABELS = 9, 3, 200
 _ROWS_AT_ONCE = 4_000
-BOUNDARY = -1  # between morphemes, among the sounds of a word
-Extras = dict[tuple[int, bool], tuple[int, ...]]
-"""Sounds that have no column, by the column that they follow (true) or open the word before."""
-
-
-@dataclass(frozen=True, eq=False)
-class Known:
-    rows: np.ndarray  # the columns of the sets whose words are known
-    labels: np.ndarray  # per row
-    extras: Extras = field(default_factory=dict)
-
-    @classmethod
-    def of(cls, among: Columns, sets: np.ndarray, words: Ragged, columns: np.ndarray) -> "Known":
-        """`columns` as `place` gives them."""
-        offsets = among.offsets
-        labels, extras = np.zeros(offsets[-1], np.int64), Extras()
-        labels[columns[columns >= 0]] = words.values[columns >= 0]
-        before, after = nearest_marked(columns >= 0, owner := words.row_of_value)
-        for at in np.flatnonzero(columns < 0).tolist():
-            beside = before[at] if before[at] >= 0 else after[at]
-            key = (
-                int(columns[beside] if beside >= 0 else offsets[sets[owner[at]]]),
-                bool(before[at] >= 0),
-            )
-            extras[key] = (*extras.get(key, ()), int(words.values[at]))
-        rows = spans(offsets[sets], np.diff(offsets)[sets])
-        return cls(rows, labels[rows], extras)
-
-    def only(self, keep: np.ndarray) -> "Known":
-        return Known(self.rows[keep], self.labels[keep], self.extras)
-
-
-def spelled_out(
-    labels: np.ndarray, rows: np.ndarray, set_of: np.ndarray, extras: Extras
-) -> dict[int, tuple[int, ...]]:
-    """By set: the word that the labels of its columns among the `rows` make."""
-    words: dict[int, tuple[int, ...]] = dict.fromkeys(set_of[rows].tolist(), ())
-    rows = rows[labels[rows] != GAP]
-    for row, index, label in zip(rows.tolist(), set_of[rows].tolist(), labels[rows].tolist()):
-        words[index] += (*extras.get((row, False), ()), label, *extras.get((row, True), ()))
-    return words
-
-
-def known_words(columns: Columns, language: int) -> Known:
-    """The first word of a language in each set in which it has company."""
-    members = np.flatnonzero(columns.member_language == language)
-    sets, first = np.unique(columns.alignments.set_index[members], return_index=True)
-    accompanied = columns.witnesses[columns.offsets[sets]] > 1.5
-    members, sets, words = members[first][accompanied], sets[accompanied], columns.alignments.words
-    shared = columns.total((columns.sound > 0) & (columns.language != language)) > 0
-    at = spans(words.offsets[members], words.lengths[members])
-    places = columns.alignments.columns[at] + np.repeat(
-        columns.offsets[sets], words.lengths[members]
-    )
-    own, cuts = words.take(members), np.flatnonzero(columns.ends_morpheme[at]) + 1
-    bounded = Ragged(
-        np.insert(own.values, cuts, BOUNDARY), own.offsets + cuts.searchsorted(own.offsets)
-    )
-    known = Known.of(
-        columns, sets, bounded, np.insert(np.where(shared[places], places, -1), cuts, -1)
-    )
-    return known.only(shared[known.rows])
 
 
 def _numbered(*parts: np.ndarray) -> np.ndarray:
@@ -209,7 +147,7 @@ class Analogy:
                 )
             number = {each: at for at, each in enumerate(options[:_MOST_LABELS])}
             used = np.unique(inputs[taught].indices)
-            weights = _regression(
+            weights = regression(
                 inputs[taught][:, used],
                 np.array([number.get(each, 0) for each in seen]),
                 len(number),
@@ -241,7 +179,7 @@ class Lesson:
             & ((speaker != language) | (speaker < 0))
         )
         taught, self.kind = taught[:, self.used], kind[self.used]
-        self.weights = _regression(taught, answers, len(self.labels) + 1)
+        self.weights = regression(taught, answers, len(self.labels) + 1)
         lessons = one_hot(answers, _credit(analogy, known), len(self.labels) + 1)
         counts = ((taught > 0).astype(np.float32).T @ lessons).toarray()
         self.seen = counts.sum(axis=1)
@@ -346,60 +284,3 @@ def _credit(analogy: Analogy, known: Known) -> np.ndarray:
     usual = (near.sum() + 3) / (weight.sum() + 5)
     own = rate(survey.columns.set_of[rows], near, weight, usual, 0.5)
     return np.minimum(own / usual, 1) ** 2
-
-
-def _regression(inputs: sparse.csr_array, answers: np.ndarray, size: int) -> np.ndarray:
-    """The weights of a multinomial logistic regression, in the shape (inputs, `size`)."""
-    weights, rounds = (
-        np.zeros((inputs.shape[1], size), np.float32),
-        3 if len(answers) > 5_000 else 5,
-    )
-    order = np.concatenate(
-        [np.random.default_rng(each).permutation(len(answers)) for each in range(rounds)]
-    )
-    matrix = (
-        inputs.indptr.astype(np.int64),
-        inputs.indices.astype(np.int64),
-        inputs.data.astype(np.float32),
-    )
-    _descend(
-        matrix,
-        answers.astype(np.int64),
-        order,
-        weights,
-        np.full(len(weights), 0.5, np.float32),
-        np.empty(size, np.float32),
-    )
-    return weights
-
-
-@fast_kernel
-def _descend(
-    matrix: tuple,
-    answers: np.ndarray,
-    order: np.ndarray,
-    weights: np.ndarray,
-    squares: np.ndarray,
-    errors: np.ndarray,
-) -> None:
-    """AdaGrad, with one rate for all weights of an input (Duchi et al. 2011)."""
-    starts, inputs, values = matrix
-    for step in range(len(order)):
-        row, pace = order[step], 0.6 * (1 - 0.8 * step / len(order))
-        for label in range(len(errors)):
-            errors[label] = 0
-        for at in range(starts[row], starts[row + 1]):
-            for label in range(len(errors)):
-                errors[label] += values[at] * weights[inputs[at], label]
-        total = square = np.float32(0)
-        for label in range(len(errors)):
-            errors[label] = np.exp(min(errors[label], 60))
-            total += errors[label]
-        for label in range(len(errors)):
-            errors[label] = errors[label] / total - (label == answers[row])
-            square += errors[label] ** 2
-        for at in range(starts[row], starts[row + 1]):
-            squares[inputs[at]] += square * values[at] ** 2
-            size = np.float32(pace * values[at] / np.sqrt(squares[inputs[at]]))
-            for label in range(len(errors)):
-                weights[inputs[at], label] -= size * errors[label]

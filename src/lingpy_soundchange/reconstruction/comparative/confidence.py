@@ -12,8 +12,8 @@ from ...learning.network import Features
 from ...learning.weights import shipped
 from ...sounds import GAP
 from ..subtrees import Doubts
-from .analogy import Known
 from .columns import Columns
+from .known import Known
 from .scoring import Guess
 from .survey import Survey
 

@@ -13,12 +13,13 @@ from ...laws.environments import Environments
 from ...learning.network import Networks
 from ...sounds import GAP
 from ..subtrees import Doubts
-from .analogy import Analogy, Extras, Known, spelled_out
+from .analogy import Analogy
 from .columns import tally
 from .confidence import calibrated, with_rival_roots
 from .constraints import Constraints, GivenForm, GivenLaw, Renaming
 from .contrasts import with_contrasts, without_twins
 from .descent import FREE, InnerNodes
+from .known import Extras, Known, spelled_out
 from .labels import Draft
 from .phonemes import Tabulation
 from .placing import place
