@@ -5,13 +5,13 @@ from scipy import sparse
 
 from ...jit import fast_kernel
 
+_STEPS = 3_000  # many examples need fewer rounds
+
 
 def regression(inputs: sparse.csr_array, answers: np.ndarray, size: int) -> np.ndarray:
     """The weights, in the shape (inputs, `size`)."""
-    weights, rounds = (
-        np.zeros((inputs.shape[1], size), np.float32),
-        3 if len(answers) > 5_000 else 5,
-    )
+    weights = np.zeros((inputs.shape[1], size), np.float32)
+    rounds = int(np.clip(_STEPS // max(len(answers), 1), 2, 5))
     order = np.concatenate(
         [np.random.default_rng(each).permutation(len(answers)) for each in range(rounds)]
     )
