@@ -1,7 +1,7 @@
 """Where morphemes end, fitted to experts' boundaries and to compounds made of their words."""
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +14,7 @@ from lingpy_soundchange.cognates.morphemes import (
     gap_of,
     marked_starts,
     tone_starts,
+    with_habits,
 )
 from lingpy_soundchange.data import Wordlist
 from lingpy_soundchange.io.source import open_source
@@ -27,6 +28,10 @@ from .families import credit, families
 SEGMENTED = """baf2 bodtkhobwa carvalhopurus deepadungpalaung dhakalsouthwesttibetic gaotb
 girardprototakanan hsiuhmongmien lieberherrkhobwa liusinitic northperulex panobodyparts sagartst
 starostinhmongmien tuled utoaztecan walworthpolynesian""".split()
+# These mark few boundaries or just the endings. They show long words that are to stay whole.
+SPARSE = """birchallchapacuran bowernpny crossandean gravinachadic leeainu nagarajakhasian
+oskolskayatungusic pharaocoracholaztecan saenkoromance sidwellbahnaric""".split()
+_SPARSE_WEIGHT, _SPARSE_LANGUAGES = 6, 30
 _HIDDEN = (32, 16)
 _FEW = 300  # cases. A lesson with fewer weighs less.
 _BOUNDARY = -1
@@ -36,6 +41,8 @@ Words = dict[int, list[int]]  # by form: its sounds and boundaries
 class Cases(NamedTuple):
     """The arrays are per place at which a morpheme might end."""
 
+    wordlist: Wordlist
+    form: np.ndarray
     rows: np.ndarray
     gap: np.ndarray
     is_cut: np.ndarray
@@ -47,7 +54,7 @@ def lessons(whole: Wordlist, random: np.random.Generator) -> Iterator[tuple[floa
     """Each with its weight. Tones are dropped, as they would give the boundaries away.
 
     After the words as they are come the simple ones, whose syllables recur by chance, and
-    compounds of them; then the same for stems of just one syllable, and of just two.
+    compounds of them; then the same for stems of just one syllable, of just two, and of either.
     """
     sounds, kinds = whole.sounds, whole.inventory.kinds
     opens = (marked_starts(whole) | tone_starts(whole)).tolist()
@@ -60,8 +67,10 @@ def lessons(whole: Wordlist, random: np.random.Generator) -> Iterator[tuple[floa
     yield 4, _wordlist(whole, words)
     simple = {at: word for at, word in words.items() if _BOUNDARY not in word}
     one, two = (_clipped(simple, kinds, syllables) for syllables in (1, 2))
-    for stems, shares in ((simple, (0, 0.5, 1)), (one, (0.5, 1)), (two, (0.5, 1))):
-        for share in shares:
+    is_long = random.random(len(whole.concepts)) < random.uniform(0.2, 0.7)
+    mixed = one | {form: word for form, word in two.items() if is_long[whole.concept[form]]}
+    for stems in (simple, one, two, mixed):
+        for share in (0, 0.5, 1)[stems is one or stems is two :]:
             yield 1, _wordlist(whole, _compounded(whole, stems, share, random))
 
 
@@ -107,35 +116,60 @@ def _wordlist(whole: Wordlist, words: Words) -> Wordlist:
     )
 
 
-def _cases(wordlist: Wordlist, weight: float) -> tuple[list[str], Cases]:
+def _cases(weight: float, wordlist: Wordlist, sparse: bool = False) -> tuple[list[str], Cases]:
+    """Where marks are `sparse`, a long part that is the whole word elsewhere may well lack one."""
     places, features = boundary_features(replace(wordlist, morpheme=0 * wordlist.morpheme))
     rows = np.column_stack(list(features.values())).astype(np.float32)
     gap, is_cut = gap_of(wordlist)[places], marked_starts(wordlist)[places]
-    return list(features), Cases(rows, gap, is_cut, np.isin(gap, gap[is_cut]), weight)
+    doubtful = np.zeros(len(places), bool)
+    for part, side in (("left", "before"), ("right", "after")) if sparse else ():
+        is_long = features[f"syllables {side}"] > 0
+        doubtful |= is_long & (features[f"{part} a word of the meaning"] > 0)
+    form, in_cut_gap = wordlist.sounds.row_of_value[places], np.isin(gap, gap[is_cut])
+    at = in_cut_gap | ~np.isin(gap, gap[doubtful])
+    cases = Cases(wordlist, form[at], rows[at], gap[at], is_cut[at], in_cut_gap[at], weight)
+    return list(features), cases
+
+
+def _all_cases(data: Path, without: Collection[str]) -> Iterator[tuple[list[str], Cases]]:
+    random = np.random.default_rng(1)
+    for name in SEGMENTED + SPARSE:
+        whole = open_source(data / "lexibank" / name, use_config=False).wordlist
+        if not families(whole, data).isdisjoint(without):
+            continue
+        if name in SEGMENTED:
+            yield from (_cases(*lesson) for lesson in lessons(whole, random))
+        else:
+            languages = random.permutation(len(whole.languages))[:_SPARSE_LANGUAGES]
+            sample = whole.take(np.flatnonzero(np.isin(whole.language, languages)))
+            yield _cases(_SPARSE_WEIGHT, next(lessons(sample, random))[1], sparse=True)
+
+
+def _fit(
+    inputs: Sequence[str], parts: Iterable[tuple[np.ndarray, np.ndarray, float]], *hidden: int
+) -> Network:
+    """Each part has rows, their truth, and a weight for them all."""
+    weighed = [(x, y, np.full(len(y), weight / max(len(y), _FEW))) for x, y, weight in parts]
+    return fit_stage(inputs, *map(np.concatenate, zip(*weighed)), hidden)
 
 
 def fit_boundaries(data: Path, without: Collection[str] = ()) -> dict[str, Network]:
-    """Each dataset weighs the same. `without` names families to leave out."""
-    random, cases = np.random.default_rng(1), []
-    for name in SEGMENTED:
-        whole = open_source(data / "lexibank" / name, use_config=False).wordlist
-        if families(whole, data).isdisjoint(without):
-            for weight, wordlist in lessons(whole, random):
-                inputs, found = _cases(wordlist, weight)
-                cases.append(found)
-
-    def fit(select: Callable[[Cases], tuple[np.ndarray, np.ndarray]]) -> Network:
-        parts = []
-        for each in cases:
-            chosen, truth = select(each)
-            weights = np.full(len(chosen), each.weight / max(len(chosen), _FEW))
-            parts.append((each.rows[chosen], truth[chosen], weights))
-        return fit_stage(inputs, *map(np.concatenate, zip(*parts)), _HIDDEN)
-
-    where = fit(lambda each: (np.flatnonzero(each.in_cut_gap), each.is_cut))
-    whether = fit(lambda each: (best_places(each.rows, each.gap, where), each.in_cut_gap))
-    return {"where": where, "whether": whether}
+    """`without` names families to leave out."""
+    found = list(_all_cases(data, without))
+    inputs, cases = found[0][0], [each for _, each in found if len(each.rows)]
+    parts = [(c.rows[c.in_cut_gap], c.is_cut[c.in_cut_gap], c.weight) for c in cases]
+    where = _fit(inputs, parts, *_HIDDEN)
+    chosen = [(each, best_places(each.rows, each.gap, where)) for each in cases]
+    whether = _fit(inputs, [(c.rows[at], c.in_cut_gap[at], c.weight) for c, at in chosen], *_HIDDEN)
+    parts = []
+    for each, at in chosen:
+        seen = with_habits(
+            each.wordlist, each.form[at], dict(zip(inputs, each.rows[at].T)), whether
+        )
+        rows = np.column_stack(list(seen.values())).astype(np.float32)
+        parts.append((rows, each.in_cut_gap[at], each.weight))
+    return {"where": where, "whether": whether, "habits": _fit(list(seen), parts)}
 
 
 def rebuild(data: Path) -> bytes:
-    return weight_bytes(fit_boundaries(data), credit(*SEGMENTED))
+    return weight_bytes(fit_boundaries(data), credit(*SEGMENTED, *SPARSE))

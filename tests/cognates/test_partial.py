@@ -67,6 +67,16 @@ def test_words_of_two_syllables_stay_whole_though_their_syllables_recur(tmp_path
     assert len(found.sets.form) < 1.05 * len(lines)
 
 
+def test_many_words_of_one_syllable_do_not_make_compounds_of_the_others(tmp_path):
+    random, lines = np.random.default_rng(1), []
+    for concept in range(200):
+        shape = ("ptkbsj", "aiueo", "tkmnrlz", "aiueo", "tkmnrlz")[: 3 if concept % 2 else 5]
+        word = " ".join(random.choice(list(sounds)) for sounds in shape)
+        lines += [[6 * concept + n + 1, f"L{n}", concept, word] for n in range(6)]
+    found = sc.detect_cognates(write_tsv(tmp_path / "words.tsv", HEADER, lines), partial=True)
+    assert len(found.sets.form) < 1.1 * len(lines)
+
+
 def test_like_morphemes_of_one_word_are_kept_apart_but_copies_are_not(tmp_path):
     path, _ = compounds(tmp_path / "words.tsv")
     words = ["t a p u", "t a p u + t a b i", "t a p u + t a b i", "t a p u + t a p u"]

@@ -7,11 +7,14 @@ import numpy as np
 
 from ..alignment.counting import identify
 from ..data import Ragged, Wordlist
-from ..learning.network import Network, Networks
+from ..learning.network import Features, Network, Networks
 from ..sounds import FEATURES, TONE, VOWEL
+from .comparisons import skeletons
+from .scorer import logistic
 
 _MARKED = 0.03  # the share of words with a boundary from which the dataset is taken to mark them
 _COMPOUNDS = 0.3  # the share of words from which they are common
+_PRIOR_GAPS = 10  # what the whole dataset counts for in the habits of one language
 _HASH = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -98,7 +101,7 @@ def compounds_are_common(wordlist: Wordlist) -> bool:
 
 
 def cut(wordlist: Wordlist, networks: Networks) -> Morphemes:
-    """Between each two vowels, one network picks a place, and another whether to cut there."""
+    """Between each two vowels, one network picks a place, and two others whether to cut there."""
     opens, owner = marked_starts(wordlist), wordlist.sounds.row_of_value
     if _mostly(wordlist, np.bincount(owner, opens, len(wordlist)) > 1) >= _MARKED:
         return Morphemes(wordlist, opens)
@@ -106,10 +109,42 @@ def cut(wordlist: Wordlist, networks: Networks) -> Morphemes:
     if len(places):
         rows = np.column_stack(list(features.values()))
         best = best_places(rows, gap_of(wordlist)[places], networks["where"].taking(features))
-        chosen = places[best][networks["whether"].taking(features)(rows[best])[:, 0] > 0]
+        places, form = places[best], owner[places[best]]
+        signs = dict(zip(features, rows[best].T))
+        habits = with_habits(wordlist, form, signs, networks["whether"])
+        log_odds = networks["habits"].taking(habits)(np.column_stack(list(habits.values())))[:, 0]
+        # Words that look alike are cut alike, or their parts would not match.
+        before, after = (
+            np.exp(signs[f"syllables {side}"]).round().astype(int) for side in ("before", "after")
+        )
+        alike = identify(wordlist.concept[form], skeletons(wordlist)[form], before, after)
         toned = (_tones(wordlist) > 0) & _by_tones(wordlist)[wordlist.language]
-        opens[chosen[~toned[owner[chosen]]]] = True
+        opens[places[(np.bincount(alike, log_odds)[alike] > 0) & ~toned[form]]] = True
     return Morphemes(wordlist, opens | tone_starts(wordlist))
+
+
+def with_habits(wordlist: Wordlist, form: np.ndarray, signs: Features, judge: Network) -> Features:
+    """Per gap of a `form`: the log-odds of a cut by its own signs, and how its language behaves.
+
+    Only a linear model sees the habits. A network would cut every syllable of any language that has
+    many monosyllables, as those that it has learned from are compounding ones.
+    """
+    log_odds = judge.taking(signs)(np.column_stack(list(signs.values())))[:, 0]
+    language, words = wordlist.language[form], wordlist.sounds
+
+    def usual(values: np.ndarray, of: np.ndarray = language) -> np.ndarray:
+        totals = np.bincount(of, values) + _PRIOR_GAPS * values.mean()
+        return (totals / (np.bincount(of) + _PRIOR_GAPS))[language]
+
+    vowel = wordlist.inventory.features[words.values, FEATURES.index("syl")] > 0
+    syllables = np.bincount(words.row_of_value, vowel, len(words))
+    return {
+        "log-odds": log_odds,
+        "cuts": usual(logistic(log_odds)),
+        "monosyllables": usual(syllables[syllables > 0] == 1, wordlist.language[syllables > 0]),
+        "codas end words": usual(signs["coda ends words"]),
+        "onsets open words": usual(signs["onset opens words"]),
+    }
 
 
 def best_places(rows: np.ndarray, gap: np.ndarray, network: Network) -> np.ndarray:
@@ -137,7 +172,7 @@ def _count(keys: np.ndarray, among: np.ndarray) -> np.ndarray:
     return ranked.searchsorted(keys, "right") - ranked.searchsorted(keys)
 
 
-def boundary_features(wordlist: Wordlist) -> tuple[np.ndarray, dict[str, np.ndarray]]:
+def boundary_features(wordlist: Wordlist) -> tuple[np.ndarray, Features]:
     """The sounds before which a morpheme might end, and the signs that one does, tones aside."""
     inventory, sounds = wordlist.inventory, wordlist.sounds
     kept = np.flatnonzero(inventory.kinds[sounds.values] != TONE)
@@ -152,13 +187,7 @@ def boundary_features(wordlist: Wordlist) -> tuple[np.ndarray, dict[str, np.ndar
     speakers = np.bincount(wordlist.concept)[wordlist.concept[form]]
     syllables = np.diff(vowels[words.offsets])
     sizes = np.bincount(wordlist.language)
-
-    def of_language(values: np.ndarray) -> np.ndarray:
-        return (np.bincount(wordlist.language, values) / sizes.clip(1))[wordlist.language[form]]
-
     features = {
-        "monosyllables": of_language(syllables == 1),
-        "long words": of_language(syllables > 2),
         "syllables before": np.log(vowels[at] - vowels[first]),
         "syllables after": np.log(vowels[end] - vowels[at]),
         "after a vowel": vowel[at - 1],
