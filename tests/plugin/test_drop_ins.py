@@ -1,3 +1,4 @@
+import copy
 import gc
 
 import lingpy
@@ -199,6 +200,21 @@ def test_alignments_serve_lingpys_output_and_copar(tmp_path):
     copar.get_sites()
     copar.cluster_sites()
     assert max(map(len, copar.clusters.values())) >= 10
+
+
+@pytest.mark.parametrize("column", ["note", "alignment"])
+def test_alignments_start_from_the_same_sets_and_cells_as_lingpys(column):
+    def table():
+        words = [("t a", "t - a -", 1), ("t a n", "t - a n", 1), ("p u", "p u", 0), ("a", "a", 2)]
+        words += [("p o", "p o", 0), ("e", "e", 2), ("m a", "m a", 3), ("t e", "t - e", 1)]
+        rows = [[f"L{n % 3}", "x", w, w.split(), a, s] for n, (w, a, s) in enumerate(words)]
+        return dict(enumerate([["doculect", "concept", "ipa", "tokens", column, "cogid"], *rows]))
+
+    for source in (table, lambda: str(MIXE_ZOQUE)):
+        ours, theirs = (each.Alignments(source(), ref="cogid") for each in (sc, lingpy))
+        assert (ours.msa, ours.etd) == (theirs.msa, theirs.etd)
+        assert all(list(map(str, ours[key])) == list(map(str, theirs[key])) for key in theirs)
+        assert str(copy.deepcopy(ours[1, "tokens"]) + "a") == str(theirs[1, "tokens"] + "a")
 
 
 def test_alignments_take_partial_cognates_and_swaps():

@@ -60,7 +60,7 @@ def align_alone(words: Sequence[Tokens]) -> Matrix:
     spelled = {word: alphabet.spell_out(word) for word in counts}
     spoken = [word for word in counts if spelled[word]]
     if not spoken:
-        return _padded(words)
+        return padded(words)
     sounds, morpheme, tokens = zip(*chain.from_iterable(spelled.values()))
     offsets = [0, *accumulate(len(spelled[word]) for word in spoken)]
     ragged = Ragged(np.array(sounds, np.int32), np.array(offsets))
@@ -123,7 +123,7 @@ def _laid_out(wordlist: Wordlist, sets: CognateSets, aligned: Alignments) -> lis
     return [
         _without_empty_columns([rows[member].split() for member in sets.members(index)])
         if width
-        else _padded([wordlist.segments[sets.form[m]].split() for m in sets.members(index)])
+        else padded([wordlist.segments[sets.form[m]].split() for m in sets.members(index)])
         for index, width in enumerate(aligned.widths.tolist())
     ]
 
@@ -134,7 +134,6 @@ def _without_empty_columns(matrix: Matrix) -> Matrix:
     return matrix if len(columns) == len(matrix[0]) else [list(row) for row in zip(*columns)]
 
 
-def _padded(words: Sequence[Tokens]) -> Matrix:
-    """For words none of which has a sound."""
+def padded(words: Sequence[Tokens]) -> Matrix:
     width = max(map(len, words))
     return [[*word, *["-"] * (width - len(word))] for word in words]
