@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from lingpy import edit_dist
 
 from lingpy_soundchange.alignment.pairwise import align_pairs, edit_distances
+from lingpy_soundchange.alignment.paths import best_path
 from lingpy_soundchange.data import Ragged
 
 WORD = st.lists(st.integers(1, 4), max_size=7)
@@ -44,6 +45,16 @@ def test_unit_weights_give_the_normalised_edit_distance(a, b):
     words = Ragged.from_rows([a, b])
     found = align_pairs(words, np.ones(len(words.values)), FIRST, SECOND, edit_distances(5))
     assert found.distance[0] == pytest.approx(edit_dist(a, b, normalized=True))
+
+
+@given(st.lists(st.tuples(WORD, WORD), min_size=1, max_size=40))
+def test_pairs_side_by_side_take_the_paths_of_single_ones_even_on_ties(pairs):
+    words, first = Ragged.from_rows(w for pair in pairs for w in pair), 2 * np.arange(len(pairs))
+    found = align_pairs(words, np.ones(len(words.values)), first, first + 1, edit_distances(5))
+    for at, (a, b) in enumerate(pairs):
+        costs, partner = edit_distances(5)[np.ix_([0, *a], [0, *b])], np.empty(len(a), np.int64)
+        best_path(costs.astype(float), len(a), len(b), np.empty(costs.shape), partner)
+        assert found.partner[at].tolist() == partner.tolist()
 
 
 def test_a_batch_of_many_chunks_equals_its_pairs():

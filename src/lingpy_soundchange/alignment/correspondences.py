@@ -18,6 +18,9 @@ PERMUTATIONS = 10
 _NEVER = 1e6  # the distance between a tone and any other sound
 _PRIOR_WEIGHT = 1.0  # in expected cases
 Counts = list[tuple[np.ndarray, np.ndarray]]  # observed and expected: flat cells and their counts
+Trials = list[
+    tuple[int, np.ndarray, np.ndarray]
+]  # true and shuffled pairs, and how many times over
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,13 +78,15 @@ class WordPairs:
 
     def overall(self, prior: Correspondences, cognate: bool = False) -> Correspondences:
         """Symmetric ones, from pairs that look alike, at first by edit distance, or are cognate."""
-        found, pairs, size = prior, self.pairs, len(prior.pmi)
+        found, size = prior, len(prior.pmi)
+        trials = self._trials(self.pairs) if cognate else []
         for number in range(ROUNDS):
             if number and not cognate:
-                pairs = self._alike(self.information, found.distances)
+                trials = self._trials(self._alike(self.information, found.distances))
             elif not cognate:
-                pairs = self._alike(np.ones_like(self.information), edit_distances(size))
-            counts = self._counts(pairs, found.distances)
+                ones = np.ones_like(self.information)
+                trials = self._trials(self._alike(ones, edit_distances(size)))
+            counts = self._counts(trials, found.distances)
             del found  # it is large where sounds are many
             mirrored = [(np.r_[at, at % size * size + at // size], np.r_[n, n]) for at, n in counts]
             found = _estimate(mirrored, prior)
@@ -91,8 +96,8 @@ class WordPairs:
         """Of two languages. No distance exceeds that in `overall`, so loans still look alike."""
         found = overall
         for _ in range(ROUNDS):
-            pairs = self._alike(self.information, found.distances)
-            found = _estimate(self._counts(pairs, found.distances), overall)
+            trials = self._trials(self._alike(self.information, found.distances))
+            found = _estimate(self._counts(trials, found.distances), overall)
             np.minimum(found.distances, overall.distances, out=found.distances)
         return found
 
@@ -105,13 +110,17 @@ class WordPairs:
             return passed_on(self.hashes[first], self.hashes[second], second, self.permutations)
         return self.random.permuted(second[None].repeat(self.permutations, 0), axis=1)
 
-    def _counts(self, pairs: np.ndarray, distances: np.ndarray) -> Counts:
-        """In the `pairs`, and after shuffling them."""
-        words, (first, second) = self.words, pairs.astype(np.int32, order="C")
+    def _trials(self, pairs: np.ndarray) -> Trials:
+        first, second = pairs.astype(np.int32, order="C")
         shuffled = self._shuffled(first, second).ravel()
-        found, counts = [], np.zeros(distances.size)
-        for times, others in ((1, second), (self.permutations, shuffled)):
-            ones = first[None].repeat(times, 0).ravel()
+        return [
+            (1, first, second),
+            (self.permutations, np.tile(first, self.permutations), shuffled),
+        ]
+
+    def _counts(self, trials: Trials, distances: np.ndarray) -> Counts:
+        words, found, counts = self.words, [], np.zeros(distances.size)
+        for times, ones, others in trials:
             partner = align_pairs(words, self.information, ones, others, distances).partner.values
             sounds = words.values, words.offsets, self.information
             _count(sounds, (ones, others, partner), counts.reshape(distances.shape))

@@ -7,9 +7,10 @@ import numpy as np
 from ..data import Ragged
 from ..data.ragged import offsets_of
 from ..jit import chunks, kernel, parallel_map
-from .paths import best_path, least_cost
 
 _BATCH = 100_000
+_LANES = 16
+_UP, _LEFT, _BOTH = 1, 2, 3  # a step back in the first word, in the second, and in both
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,28 +71,55 @@ def longest_word(offsets: np.ndarray, first: np.ndarray, second: np.ndarray) -> 
 
 @kernel
 def _align(words: tuple, distances: np.ndarray, pairs: tuple) -> None:
+    """The recurrence of `paths`, for _LANES pairs at once so that the compiler vectorises it.
+
+    It does so only on arrays that this very function has made.
+    """
     (sounds, offsets, information), (first, second, distance, partner) = words, pairs
-    size = longest_word(offsets, first, second) + 1
-    costs, best = np.zeros((size, size), np.float32), np.zeros((size, size), np.float32)
-    written = 0
-    for pair in range(len(first)):
-        a, b = offsets[first[pair]], offsets[second[pair]]
-        n, m = offsets[first[pair] + 1] - a, offsets[second[pair] + 1] - b
-        others, weights = sounds[b : b + m], information[b : b + m]
-        weight_a = weight_b = np.float32(0)
+    size, written = longest_word(offsets, first, second) + 1, 0
+    # By side, place and lane. What earlier words leave beyond the end of a word does no harm.
+    sound, weight = np.zeros((2, size, _LANES), np.uint32), np.zeros((2, size, _LANES), np.float32)
+    length, heavier = np.zeros((2, _LANES), np.int64), np.zeros(_LANES, np.float32)
+    best, step = (
+        np.zeros((size, size, _LANES), np.float32),
+        np.empty((size, size, _LANES), np.int32),
+    )
+    insertion = np.empty((size, _LANES), np.float32)
+    deletion, unlike = np.empty(_LANES, np.float32), np.empty(_LANES, np.float32)
+    for start in range(0, len(first), _LANES):
+        lanes, n, m = min(_LANES, len(first) - start), 0, 0
+        for lane in range(lanes):
+            heavier[lane] = 1e-9
+            for side in range(2):
+                word, total = second[start + lane] if side else first[start + lane], np.float32(0)
+                length[side, lane] = offsets[word + 1] - offsets[word]
+                for i in range(length[side, lane]):
+                    at = np.uint64(offsets[word] + i)  # unsigned is faster
+                    sound[side, i, lane], weight[side, i, lane] = sounds[at], information[at]
+                    total += information[at]
+                heavier[lane] = max(heavier[lane], total)
+            n, m = max(n, length[0, lane]), max(m, length[1, lane])
         for j in range(m):
-            costs[0, j + 1] = weights[j] * distances[0, np.uint32(others[j])]
-            weight_b += weights[j]
+            for k in range(_LANES):
+                insertion[j, k] = weight[1, j, k] * distances[0, sound[1, j, k]]
+                best[0, j + 1, k] = best[0, j, k] + insertion[j, k]
         for i in range(n):
-            sound, weight = np.uint32(sounds[a + i]), information[a + i]  # unsigned is faster
-            costs[i + 1, 0] = weight * distances[sound, 0]
-            weight_a += weight
+            for k in range(_LANES):
+                deletion[k] = weight[0, i, k] * distances[sound[0, i, k], 0]
+                best[i + 1, 0, k], step[i + 1, 0, k] = best[i, 0, k] + deletion[k], _UP
             for j in range(m):
-                both = combined_information(weight, weights[j])
-                costs[i + 1, j + 1] = both * distances[sound, np.uint32(others[j])]
-        if len(partner):
-            cost = best_path(costs, n, m, best, partner[written:])
-        else:
-            cost = least_cost(costs, n, m, best)
-        distance[pair] = cost / max(weight_a, weight_b, np.float32(1e-9))
-        written += n
+                for k in range(_LANES):
+                    unlike[k] = distances[sound[0, i, k], sound[1, j, k]]
+                for k in range(_LANES):
+                    match = combined_information(weight[0, i, k], weight[1, j, k]) * unlike[k]
+                    up, left = best[i, j + 1, k] + deletion[k], best[i + 1, j, k] + insertion[j, k]
+                    cost = best[i + 1, j + 1, k] = min(min(best[i, j, k] + match, up), left)
+                    step[i + 1, j + 1, k] = _LEFT if cost == left else _UP if cost == up else _BOTH
+        for lane in range(lanes):
+            i, j = length[0, lane], length[1, lane]
+            distance[start + lane] = best[i, j, lane] / heavier[lane]
+            while i and len(partner):
+                taken = step[i, j, lane]
+                partner[written + i - 1] = j - 1 if taken == _BOTH else -1
+                i, j = i - (taken & _UP), j - (taken >> 1)
+            written += length[0, lane]
