@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..alignment.counting import identify, identify_words
+from ..alignment.counting import equal_keys, identify, identify_words
 from ..data import CognateSets, Wordlist
 from ..learning.network import Networks
 from ..learning.weights import shipped
@@ -92,22 +92,16 @@ def linked(morphemes: Morphemes, labels: np.ndarray) -> np.ndarray:
 
     Homophones in one or two languages are chance, unless these are all that there are.
     """
-    from scipy import sparse
-
     parts, size = morphemes.wordlist, labels.max() + 1
-
-    def sharing(keys: np.ndarray) -> sparse.csr_array:
-        return sparse.csr_array((np.ones(len(labels), np.float32), (labels, keys))).sign()
-
-    spellings, speakers = (
-        sharing(identify_words(parts.sounds, parts.language)),
-        sharing(parts.language),
-    )
-    same = sparse.triu(spellings @ spellings.T, 1).tocoo()
-    one, other, count = (
-        each[same.data >= min(3, speakers.shape[1])] for each in (same.row, same.col, same.data)
-    )
-    both = speakers[one].multiply(speakers[other]).sum(axis=1)
+    speakers = np.zeros((size, parts.language.max() + 1), bool)
+    speakers[labels, parts.language] = True
+    fewest = min(3, speakers.shape[1])
+    keys = identify_words(parts.sounds, parts.language) * size + labels
+    spelling, label = np.divmod(np.unique(keys[(speakers.sum(axis=1) >= fewest)[labels]]), size)
+    one, other = (label[at] for at in equal_keys(spelling, spelling))
+    pairs, count = np.unique((one * size + other)[one < other], return_counts=True)
+    (one, other), count = np.divmod(pairs[count >= fewest], size), count[count >= fewest]
+    both = (speakers[one] & speakers[other]).sum(axis=1)
     concept, leader = np.zeros(size, int), np.arange(size)
     concept[labels] = parts.concept
     members = {at: {meaning: at} for at, meaning in enumerate(concept.tolist())}

@@ -1,4 +1,4 @@
-"""A pause for Python's cycle collector, which rescans the heap while many lists are made."""
+"""A pause for the cycle collector, which rescans the heap while lists are made or modules load."""
 
 import gc
 from collections.abc import Iterator

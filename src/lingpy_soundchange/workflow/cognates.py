@@ -13,6 +13,7 @@ from ..io.concepticon import with_word_classes
 from ..io.reading import ReadingOptions
 from ..io.source import Source, open_source
 from ..io.tables import Table
+from ..plugin.collection import without_collection
 from .extend import ExtendedCognates, extend_cognates
 from .inputs import PathArgument, cognate_tables
 from .result import Result
@@ -54,6 +55,7 @@ class DetectedCognates(Result):
         return super().write_in_place(overwrite=overwrite)
 
 
+@without_collection()
 def detect_cognates(
     dataset: Any,
     *,
