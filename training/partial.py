@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lingpy_soundchange.alignment.context import marked_starts
 from lingpy_soundchange.cognates.morphemes import (
     best_places,
     boundary_features,
     gap_of,
-    marked_starts,
     tone_starts,
     with_habits,
 )

@@ -31,6 +31,12 @@ _FURTHER, _PLACE = INPUTS.index("second previous consonant"), INPUTS.index("0 fr
 _REPEATS = INPUTS.index("repeats the previous")
 
 
+def marked_starts(wordlist: Wordlist) -> np.ndarray:
+    """Per sound: it opens a word, or follows a boundary."""
+    opens_word = np.diff(wordlist.sounds.row_of_value, prepend=-1) != 0
+    return opens_word | (np.diff(wordlist.morpheme, prepend=0) != 0)
+
+
 def usage(wordlist: Wordlist, information: np.ndarray) -> np.ndarray:
     """Per sound of all forms: how ordinary it is in its language, by the measures in _USAGE."""
     words, language = wordlist.sounds, wordlist.language
@@ -38,7 +44,7 @@ def usage(wordlist: Wordlist, information: np.ndarray) -> np.ndarray:
     size = np.bincount(language)[language[form]] + 20
     backwards = Ragged(words.values[::-1], words.offsets[-1] - words.offsets[::-1])
     begin, end = beginnings(words, language), beginnings(backwards, language[::-1])[::-1]
-    opens = (np.diff(form, prepend=-1) != 0) | (np.diff(wordlist.morpheme, prepend=0) != 0)
+    opens = marked_starts(wordlist)
     morphemes = Ragged(words.values, np.flatnonzero(np.append(opens, True)))
     recurrences = others_like(identify_words(morphemes, language[form[opens]]))
     columns = np.empty((len(form), len(_USAGE)), np.float32)

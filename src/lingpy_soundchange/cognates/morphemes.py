@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ..alignment.context import marked_starts
 from ..alignment.counting import identify
 from ..data import Ragged, Wordlist
 from ..learning.network import Features, Network, Networks
@@ -52,22 +53,21 @@ class Morphemes:
         )
 
 
-def marked_starts(wordlist: Wordlist) -> np.ndarray:
-    words = wordlist.sounds
-    return (np.diff(words.row_of_value, prepend=-1) != 0) | (
-        np.diff(wordlist.morpheme, prepend=0) != 0
-    )
+def _mostly(wordlist: Wordlist, values: np.ndarray) -> float:
+    return float(values[wordlist.sounds.lengths > 0].mean())
 
 
-def _mostly(wordlist: Wordlist, per_form: np.ndarray) -> float:
-    return float(per_form[wordlist.sounds.lengths > 0].mean())
+def _per_form(wordlist: Wordlist, wanted: np.ndarray) -> np.ndarray:
+    """Per form: how many of its sounds are `wanted`, which is per sound of the inventory."""
+    return np.bincount(wordlist.sounds.row_of_value, wanted[wordlist.sounds.values], len(wordlist))
 
 
 def _tones(wordlist: Wordlist) -> np.ndarray:
-    words = wordlist.sounds
-    return np.bincount(
-        words.row_of_value, wordlist.inventory.kinds[words.values] == TONE, len(words)
-    )
+    return _per_form(wordlist, wordlist.inventory.kinds == TONE)
+
+
+def _syllabic(wordlist: Wordlist) -> np.ndarray:
+    return wordlist.inventory.features[:, FEATURES.index("syl")] > 0
 
 
 def _by_tones(wordlist: Wordlist) -> np.ndarray:
@@ -92,11 +92,9 @@ def tone_starts(wordlist: Wordlist) -> np.ndarray:
 def compounds_are_common(wordlist: Wordlist) -> bool:
     """By boundaries and tones alone. An ending of one sound makes no compound."""
     morphemes = Morphemes(wordlist, marked_starts(wordlist) | tone_starts(wordlist))
-    parts = morphemes.wordlist.sounds
-    vowels = np.bincount(
-        parts.row_of_value, wordlist.inventory.kinds[parts.values] == VOWEL, len(parts)
-    )
-    stems = np.bincount(morphemes.form, (vowels > 0) & (parts.lengths > 1), len(wordlist))
+    parts = morphemes.wordlist
+    is_stem = (_per_form(parts, parts.inventory.kinds == VOWEL) > 0) & (parts.sounds.lengths > 1)
+    stems = np.bincount(morphemes.form, is_stem, len(wordlist))
     return _mostly(wordlist, stems > 1) >= _COMPOUNDS
 
 
@@ -130,14 +128,12 @@ def with_habits(wordlist: Wordlist, form: np.ndarray, signs: Features, judge: Ne
     many monosyllables, as those that it has learned from are compounding ones.
     """
     log_odds = judge.taking(signs)(np.column_stack(list(signs.values())))[:, 0]
-    language, words = wordlist.language[form], wordlist.sounds
+    language, syllables = wordlist.language[form], _per_form(wordlist, _syllabic(wordlist))
 
     def usual(values: np.ndarray, of: np.ndarray = language) -> np.ndarray:
         totals = np.bincount(of, values) + _PRIOR_GAPS * values.mean()
         return (totals / (np.bincount(of) + _PRIOR_GAPS))[language]
 
-    vowel = wordlist.inventory.features[words.values, FEATURES.index("syl")] > 0
-    syllables = np.bincount(words.row_of_value, vowel, len(words))
     return {
         "log-odds": log_odds,
         "cuts": usual(logistic(log_odds)),
@@ -155,7 +151,7 @@ def best_places(rows: np.ndarray, gap: np.ndarray, network: Network) -> np.ndarr
 
 def gap_of(wordlist: Wordlist) -> np.ndarray:
     """Per sound: a number for the stretch between two vowels that the place before it lies in."""
-    vowel = wordlist.inventory.features[wordlist.sounds.values, FEATURES.index("syl")] > 0
+    vowel = _syllabic(wordlist)[wordlist.sounds.values]
     return np.cumsum(vowel) - vowel + wordlist.sounds.row_of_value
 
 

@@ -142,9 +142,8 @@ class PairEvidence:
 def probabilities(
     networks: Networks, wordlist: Wordlist, comparisons: Comparisons, seed: int
 ) -> np.ndarray:
-    return PairEvidence(quick_lexicon(wordlist, seed), comparisons, networks).probabilities(
-        networks
-    )
+    evidence = PairEvidence(quick_lexicon(wordlist, seed), comparisons, networks)
+    return evidence.probabilities(networks)
 
 
 @lean_kernel

@@ -111,12 +111,15 @@ class LexStat(lingpy.LexStat):
             ),
         )
 
+    def _wordlist(self, keys: list[int], words: list[list[str]]) -> Wordlist:
+        places = ([self[key][at] for key in keys] for at in (self._colIdx, self._rowIdx))
+        return wordlist_of(words, *places)
+
     def _measures(self) -> _Measures:
         if "_known" not in vars(self):
             keys = self._ordered_keys()
             words = [self[key, self._segments] for key in keys]
-            places = ([self[key][at] for key in keys] for at in (self._colIdx, self._rowIdx))
-            self._known = _Measures(wordlist_of(words, *places), keys, self.seed)
+            self._known = _Measures(self._wordlist(keys, words), keys, self.seed)
         return self._known
 
     def get_scorer(self, **keywords: Any) -> Any:

@@ -6,9 +6,10 @@ from typing import Any
 
 from lingpy.compare import partial as lingpys
 
+from ..alignment.context import marked_starts
 from ..cognates.clustering import CLUSTERINGS
 from ..cognates.detection import checked_threshold
-from ..cognates.morphemes import Morphemes, marked_starts
+from ..cognates.morphemes import Morphemes
 from ..cognates.partial import morpheme_sets
 from ..errors import SoundChangeError
 from ..learning.weights import shipped
@@ -16,7 +17,6 @@ from ..sounds import sounds_of
 from .lexstat import OUR_METHODS, LexStat, named
 from .model import NAME
 from .options import warn_of
-from .tokens import wordlist_of
 
 
 class Partial(LexStat, lingpys.Partial):
@@ -44,9 +44,7 @@ class Partial(LexStat, lingpys.Partial):
         keys, by_tones = self._ordered_keys(), keywords.get("split_on_tones", False)
         parts = [list(_parts(self[key, self._segments], by_tones)) for key in keys]
         words = [" + ".join(map(" ".join, each)).split() for each in parts]
-        wordlist = wordlist_of(
-            words, *([self[key][at] for key in keys] for at in (self._colIdx, self._rowIdx))
-        )
+        wordlist = self._wordlist(keys, words)
         morphemes = Morphemes(wordlist, marked_starts(wordlist))
         scorer = shipped("cognates")
         labels = 1 + morpheme_sets(morphemes, scorer, self.seed, ours, clustering, threshold)

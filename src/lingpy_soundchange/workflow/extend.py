@@ -6,8 +6,9 @@ from itertools import count
 
 import numpy as np
 
+from ..alignment.context import marked_starts
 from ..cognates.extension import Extension, Suggestion
-from ..cognates.morphemes import Morphemes, marked_starts, tone_starts
+from ..cognates.morphemes import Morphemes, tone_starts
 from ..data import CognateSets, Wordlist
 from ..errors import SoundChangeError
 from ..io.basis import WORDS
