@@ -9,7 +9,7 @@ import numpy as np
 
 from lingpy_soundchange.cognates.detection import THRESHOLDS, cluster
 from lingpy_soundchange.cognates.extension import Extension
-from lingpy_soundchange.cognates.morphemes import cut
+from lingpy_soundchange.cognates.morphemes import Morphemes, cut
 from lingpy_soundchange.cognates.partial import morpheme_sets
 from lingpy_soundchange.evaluation.bcubed import b_cubed
 from lingpy_soundchange.io.source import Source, open_source
@@ -21,10 +21,13 @@ from training.partial import fit_boundaries
 from .cognate_datasets import UNTUNED
 from .harness import measure, program, python, soundchange, table
 
-NAMES, FAMILIES = (
-    ("deepadungpalaung", "hillburmish", "liusinitic"),
-    {"Austroasiatic", "Sino-Tibetan"},
-)
+NAMES = {
+    "deepadungpalaung": "Austroasiatic",
+    "hillburmish": "Sino-Tibetan",
+    "liusinitic": "Sino-Tibetan",
+}
+FAMILIES = set(NAMES.values())
+UNMARKED = ("savelyevturkic", "syrjaenenuralic", "felekesemitic", "ratcliffearabic")
 FOLDS = 2
 HIDDEN = 3  # languages of each dataset, one at a time
 LINGPY = """
@@ -55,14 +58,15 @@ def score(path: Path, networks: Networks, marked: bool) -> float:
 
 
 def morphemes(data: Path) -> str:
-    networks, rows = fit_scorer(read_corpora(data, FAMILIES)) | fit_boundaries(data, FAMILIES), []
+    scorer, rows = fit_scorer(read_corpora(data, FAMILIES)), []
+    cutters = {family: fit_boundaries(data, {family}) for family in FAMILIES}
     with tempfile.TemporaryDirectory() as output:
-        python(OURS, data / "partial" / f"{NAMES[0]}.tsv", output)  # compiles the kernels
-        for name in NAMES:
+        python(OURS, data / "partial" / f"{min(NAMES)}.tsv", output)  # compiles the kernels
+        for name, family in NAMES.items():
             path = data / "partial" / f"{name}.tsv"
             theirs, script = python(LINGPY, path), python(OURS, path, output)
             command = soundchange("cognates", path, "--partial", "--output", output)
-            scores = (score(path, networks, marked) for marked in (True, False))
+            scores = (score(path, scorer | cutters[family], marked) for marked in (True, False))
             ratios = (f"{theirs.cpu / ours.cpu:.1f}x" for ours in (script, command))
             rows.append([f"`{name}`", *scores, f"{theirs.cpu:.1f}", *ratios])
     header = ["Dataset", "Ours", "Ours, boundaries removed", "LingPy, CPU s"]
@@ -70,6 +74,24 @@ def morphemes(data: Path) -> str:
     return f"""{table([*header, "Faster, as a script", "Faster, as a command"], rows)}
 
 `cldfbench -h` alone takes {idle.cpu:.1f} CPU s here."""
+
+
+def unmarked(data: Path) -> str:
+    sources = [open_source(data / "lexibank" / name, use_config=False) for name in UNMARKED]
+    unseen = frozenset().union(*(families(source.wordlist, data) for source in sources))
+    networks, rows = fit_scorer(read_corpora(data, unseen)) | fit_boundaries(data, unseen), []
+    for name, source in zip(UNMARKED, sources):
+        wordlist, gold = source.wordlist, expert_labels(source)
+        parts = cut(wordlist, networks)
+        words = Morphemes(wordlist, np.diff(wordlist.sounds.row_of_value, prepend=-1) != 0)
+        rows.append([f"`{name}`", f"{len(parts.form) / len(words.form) - 1:.2f}"])
+        for units in (words, parts):
+            at = (units.start == 0) & (gold[units.form] >= 0)
+            found, forms = morpheme_sets(units, networks, 1)[at], units.form[at]
+            rows[-1].append(
+                b_cubed(found.tolist(), list(zip(wordlist.concept[forms], gold[forms])))[2]
+            )
+    return table(["Dataset", "Cuts per word", "Uncut", "By the first morpheme"], rows)
 
 
 def errors(source: Source, scorer: Networks) -> list[float]:
@@ -128,11 +150,17 @@ def run(data: Path) -> str:
     return f"""## Partial cognates, and extending judgements
 
 B-Cubed F over morphemes, within concepts. By this score LingPy's `Partial` has 0.942, 0.784 and
-0.873; it is timed with 1,000 runs and Infomap. Times are of whole processes. Our weights are trained
-anew without Austroasiatic and Sino-Tibetan, but the method was chosen with these scores in view.
+0.873; it is timed with 1,000 runs and Infomap. Times are of whole processes. Our scorer is trained
+anew without Austroasiatic and Sino-Tibetan, and the cutter without the scored family, but the method
+was chosen with these scores in view.
 `hillburmish` leaves many plainly related morphemes in sets of their own, which caps any score.
 
 {morphemes(data)}
+
+What `--partial` costs where no boundaries are marked and the experts judge whole words, by B-Cubed F.
+The weights are trained anew without these families, but the cutter was chosen with them in view.
+
+{unmarked(data)}
 
 B-Cubed error on the words of a language whose judgements are hidden, as a mean of {HIDDEN} languages. The
 datasets are dealt into {FOLDS} groups, each scored by weights trained anew without its families.
