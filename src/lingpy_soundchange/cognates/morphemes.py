@@ -5,13 +5,17 @@ from functools import cached_property
 
 import numpy as np
 
+from ..alignment.context import marked_starts
 from ..alignment.counting import identify
 from ..data import Ragged, Wordlist
-from ..learning.network import Network, Networks
+from ..learning.network import Features, Network, Networks
 from ..sounds import FEATURES, TONE, VOWEL
+from .comparisons import skeletons
+from .scorer import logistic
 
 _MARKED = 0.03  # the share of words with a boundary from which the dataset is taken to mark them
 _COMPOUNDS = 0.3  # the share of words from which they are common
+_PRIOR_GAPS = 10  # what the whole dataset counts for in the habits of one language
 _HASH = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -49,22 +53,21 @@ class Morphemes:
         )
 
 
-def marked_starts(wordlist: Wordlist) -> np.ndarray:
-    words = wordlist.sounds
-    return (np.diff(words.row_of_value, prepend=-1) != 0) | (
-        np.diff(wordlist.morpheme, prepend=0) != 0
-    )
+def _mostly(wordlist: Wordlist, values: np.ndarray) -> float:
+    return float(values[wordlist.sounds.lengths > 0].mean())
 
 
-def _mostly(wordlist: Wordlist, per_form: np.ndarray) -> float:
-    return float(per_form[wordlist.sounds.lengths > 0].mean())
+def _per_form(wordlist: Wordlist, wanted: np.ndarray) -> np.ndarray:
+    """Per form: how many of its sounds are `wanted`, which is per sound of the inventory."""
+    return np.bincount(wordlist.sounds.row_of_value, wanted[wordlist.sounds.values], len(wordlist))
 
 
 def _tones(wordlist: Wordlist) -> np.ndarray:
-    words = wordlist.sounds
-    return np.bincount(
-        words.row_of_value, wordlist.inventory.kinds[words.values] == TONE, len(words)
-    )
+    return _per_form(wordlist, wordlist.inventory.kinds == TONE)
+
+
+def _syllabic(wordlist: Wordlist) -> np.ndarray:
+    return wordlist.inventory.features[:, FEATURES.index("syl")] > 0
 
 
 def _by_tones(wordlist: Wordlist) -> np.ndarray:
@@ -89,16 +92,14 @@ def tone_starts(wordlist: Wordlist) -> np.ndarray:
 def compounds_are_common(wordlist: Wordlist) -> bool:
     """By boundaries and tones alone. An ending of one sound makes no compound."""
     morphemes = Morphemes(wordlist, marked_starts(wordlist) | tone_starts(wordlist))
-    parts = morphemes.wordlist.sounds
-    vowels = np.bincount(
-        parts.row_of_value, wordlist.inventory.kinds[parts.values] == VOWEL, len(parts)
-    )
-    stems = np.bincount(morphemes.form, (vowels > 0) & (parts.lengths > 1), len(wordlist))
+    parts = morphemes.wordlist
+    is_stem = (_per_form(parts, parts.inventory.kinds == VOWEL) > 0) & (parts.sounds.lengths > 1)
+    stems = np.bincount(morphemes.form, is_stem, len(wordlist))
     return _mostly(wordlist, stems > 1) >= _COMPOUNDS
 
 
 def cut(wordlist: Wordlist, networks: Networks) -> Morphemes:
-    """Between each two vowels, one network picks a place, and another whether to cut there."""
+    """Between each two vowels, one network picks a place, and two others whether to cut there."""
     opens, owner = marked_starts(wordlist), wordlist.sounds.row_of_value
     if _mostly(wordlist, np.bincount(owner, opens, len(wordlist)) > 1) >= _MARKED:
         return Morphemes(wordlist, opens)
@@ -106,10 +107,40 @@ def cut(wordlist: Wordlist, networks: Networks) -> Morphemes:
     if len(places):
         rows = np.column_stack(list(features.values()))
         best = best_places(rows, gap_of(wordlist)[places], networks["where"].taking(features))
-        chosen = places[best][networks["whether"].taking(features)(rows[best])[:, 0] > 0]
+        places, form = places[best], owner[places[best]]
+        signs = dict(zip(features, rows[best].T))
+        habits = with_habits(wordlist, form, signs, networks["whether"])
+        log_odds = networks["habits"].taking(habits)(np.column_stack(list(habits.values())))[:, 0]
+        # Words that look alike are cut alike, or their parts would not match.
+        before, after = (
+            np.exp(signs[f"syllables {side}"]).round().astype(int) for side in ("before", "after")
+        )
+        alike = identify(wordlist.concept[form], skeletons(wordlist)[form], before, after)
         toned = (_tones(wordlist) > 0) & _by_tones(wordlist)[wordlist.language]
-        opens[chosen[~toned[owner[chosen]]]] = True
+        opens[places[(np.bincount(alike, log_odds)[alike] > 0) & ~toned[form]]] = True
     return Morphemes(wordlist, opens | tone_starts(wordlist))
+
+
+def with_habits(wordlist: Wordlist, form: np.ndarray, signs: Features, judge: Network) -> Features:
+    """Per gap of a `form`: the log-odds of a cut by its own signs, and how its language behaves.
+
+    Only a linear model sees the habits. A network would cut every syllable of any language that has
+    many monosyllables, as those that it has learned from are compounding ones.
+    """
+    log_odds = judge.taking(signs)(np.column_stack(list(signs.values())))[:, 0]
+    language, syllables = wordlist.language[form], _per_form(wordlist, _syllabic(wordlist))
+
+    def usual(values: np.ndarray, of: np.ndarray = language) -> np.ndarray:
+        totals = np.bincount(of, values) + _PRIOR_GAPS * values.mean()
+        return (totals / (np.bincount(of) + _PRIOR_GAPS))[language]
+
+    return {
+        "log-odds": log_odds,
+        "cuts": usual(logistic(log_odds)),
+        "monosyllables": usual(syllables[syllables > 0] == 1, wordlist.language[syllables > 0]),
+        "codas end words": usual(signs["coda ends words"]),
+        "onsets open words": usual(signs["onset opens words"]),
+    }
 
 
 def best_places(rows: np.ndarray, gap: np.ndarray, network: Network) -> np.ndarray:
@@ -120,7 +151,7 @@ def best_places(rows: np.ndarray, gap: np.ndarray, network: Network) -> np.ndarr
 
 def gap_of(wordlist: Wordlist) -> np.ndarray:
     """Per sound: a number for the stretch between two vowels that the place before it lies in."""
-    vowel = wordlist.inventory.features[wordlist.sounds.values, FEATURES.index("syl")] > 0
+    vowel = _syllabic(wordlist)[wordlist.sounds.values]
     return np.cumsum(vowel) - vowel + wordlist.sounds.row_of_value
 
 
@@ -137,7 +168,7 @@ def _count(keys: np.ndarray, among: np.ndarray) -> np.ndarray:
     return ranked.searchsorted(keys, "right") - ranked.searchsorted(keys)
 
 
-def boundary_features(wordlist: Wordlist) -> tuple[np.ndarray, dict[str, np.ndarray]]:
+def boundary_features(wordlist: Wordlist) -> tuple[np.ndarray, Features]:
     """The sounds before which a morpheme might end, and the signs that one does, tones aside."""
     inventory, sounds = wordlist.inventory, wordlist.sounds
     kept = np.flatnonzero(inventory.kinds[sounds.values] != TONE)
@@ -152,13 +183,7 @@ def boundary_features(wordlist: Wordlist) -> tuple[np.ndarray, dict[str, np.ndar
     speakers = np.bincount(wordlist.concept)[wordlist.concept[form]]
     syllables = np.diff(vowels[words.offsets])
     sizes = np.bincount(wordlist.language)
-
-    def of_language(values: np.ndarray) -> np.ndarray:
-        return (np.bincount(wordlist.language, values) / sizes.clip(1))[wordlist.language[form]]
-
     features = {
-        "monosyllables": of_language(syllables == 1),
-        "long words": of_language(syllables > 2),
         "syllables before": np.log(vowels[at] - vowels[first]),
         "syllables after": np.log(vowels[end] - vowels[at]),
         "after a vowel": vowel[at - 1],
