@@ -79,8 +79,10 @@ detector has seen the cognates, though not the loan marks, of the first four dat
 
 ### Marked loans
 
-Loan marks and the experts' cognates are hidden. For each dataset, the judges of single words are
-trained without any dataset that shares a family with it; the reviser of links is the shipped one.
+Loan marks and the experts' cognates are hidden. For each dataset, the judges of single words, the
+weights of concepts and the calibration are fitted without any dataset that shares a family with it.
+The reviser of links is the shipped one, and the calibration learns from the scores of other
+datasets, whose judges have seen this one.
 The Lexibank datasets score all listed words against their marks. The best published F1 is 0.848 on
 `sabor` (supervised) and 0.635 on `seabor` (LingRex).
 

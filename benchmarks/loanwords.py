@@ -1,15 +1,19 @@
 """Single loanwords, by networks trained without the scored families and by the shipped ones."""
 
 from collections.abc import Sequence
+from functools import cache, partial
 from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
 from lingpy_soundchange.evaluation.contacts import f_scores
+from lingpy_soundchange.flow.contacts.revision import REVISER
 from lingpy_soundchange.flow.links import NONE, Link, Loan
+from lingpy_soundchange.flow.loans.calibration import is_across
 from lingpy_soundchange.flow.network import links_of, loans_of
 from lingpy_soundchange.learning.weights import shipped
+from training.loan_chances import ChanceLessons
 from training.loan_lessons import Curriculum, judged_by, survey_of
 from training.loans import fit_word_judges
 from training.marked_loans import SCORED, MarkedWords, marked_words
@@ -17,7 +21,7 @@ from training.marked_loans import SCORED, MarkedWords, marked_words
 from .harness import python, soundchange, table
 
 UNSEEN = ("crossandean", "utoaztecan")  # no weights and no choice rested on their marks
-_BANDS = (np.inf, 0.7, 0.5, 0.3, 0.15, 0)
+_BANDS = (np.inf, 0.7, 0.5, 0.3, 0.15, 0.1)
 _LINGREX_SECONDS = 120
 _LINGREX = """
 import logging, os, signal, sys
@@ -36,35 +40,46 @@ external_cognates(words, cognates="autocogid")
 
 
 def marked_loans(curriculum: Curriculum) -> str:
-    rows, cases = [], list[tuple[float, float]]()
+    judges = cache(partial(fit_word_judges, curriculum.words))
+    chances = ChanceLessons(curriculum, judges, shipped("loans")[REVISER])
+    rows, cases = [], dict[str, list[tuple[float, float]]]()
     for name in (*SCORED, *UNSEEN, "sabor", "seabor"):
         marked = curriculum.marked.get(name) or marked_words(curriculum.data, name)
         survey, scores = survey_of(marked), list[dict[str, dict[str, float]]]()
-        for judges in (fit_word_judges(curriculum.words, marked.families), {}):
-            judged = judged_by(survey, shipped("loans") | judges)
+        for left_out in (judges(marked.families) | chances.fit(marked.families), {}):
+            judged = judged_by(survey, shipped("loans") | left_out)
             links = links_of(judged, judged.beliefs())
             loans = loans_of(judged, links)[0]
             scores.append(_scores(marked, loans, links, judged.descent.lexicon.tree.ids))
-            if judges and name in (*SCORED, *UNSEEN):
-                first = (loan for loan in loans if not loan.is_alternative)
-                cases += [(loan.score, marked.loan[loan.target_form]) for loan in first]
+            first = [loan for loan in loans if left_out and not loan.is_alternative]
+            across = is_across(judged.word_evidence, first)
+            answers = marked.answers(np.array([x.target_form for x in first], int), across)
+            for loan, is_foreign, answer in zip(first, across, answers):
+                kind = f"Another family, `{name}`" if is_foreign else "A relative, or none"
+                if not np.isnan(answer):
+                    cases.setdefault(kind, []).append((loan.score, answer))
         rows += [(key, *scores[0][key].values(), scores[1][key]["f"]) for key in scores[0]]
     means = np.mean([row[1:] for row in rows[: len(SCORED)]], axis=0).tolist()
     rows.insert(len(SCORED), ("Mean of these four", *means))
     return f"""{table(["Dataset", "Precision", "Recall", "F1", "F1, shipped weights"], rows)}
 
-The listed words of the six Lexibank datasets by their `Score`. Few sources mark all their loans.
+The listed words of these datasets by their source and their `Score`, again without the scored
+families. `sabor` marks all its loans, and `seabor` both ends of those between families.
+`crossandean` leaves most of the words that Quechua and Aymara share unmarked, and `utoaztecan` marks
+only 35 words.
 
-{_calibration(*np.transpose(cases))}"""
+{_calibration(cases)}"""
 
 
-def _calibration(scores: np.ndarray, marks: np.ndarray) -> str:
-    bands = {(low, high): (low <= scores) & (scores < high) for high, low in pairwise(_BANDS)}
-    rows = [
-        (f"{low} and up", int(at.sum()), float(scores[at].mean()), float(marks[at].mean()))
-        for (low, _), at in bands.items()
-    ]
-    return table(["Score", "Words", "Mean score", "Marked as loans"], rows)
+def _calibration(cases: dict[str, list[tuple[float, float]]]) -> str:
+    rows = []
+    for kind, pairs in cases.items():
+        scores, marks = np.transpose(pairs)
+        for high, low in pairwise(_BANDS):
+            if (at := (low <= scores) & (scores < high)).any():
+                means = float(scores[at].mean()), float(marks[at].mean())
+                rows.append((kind, f"{low} and up", int(at.sum()), *means))
+    return table(["Source", "Score", "Words", "Mean score", "Marked as loans"], rows)
 
 
 def _scores(

@@ -27,8 +27,8 @@ from .marked_loans import LEXIBANK, NAMES, MarkedWords, marked_words, simulated_
 from .planting import with_compounds_and_outside_loans
 
 CREDIT = (
-    f"{credit(*LEXIBANK, 'abvd', 'sabor', 'seabor')}; on NorthEuraLex (CC BY-SA 4.0) with the "
-    "contacts of Dellert (2019); and on simulated histories"
+    f"{credit(*LEXIBANK, 'abvd', 'sabor', 'seabor', 'uralex')}; on NorthEuraLex (CC BY-SA 4.0) "
+    "with the contacts of Dellert (2019); and on simulated histories"
 )
 # Mostly histories that the graph networks have not seen; then some without contact, and colonial.
 _HISTORIES = (*range(2000, 2044), *range(1200, 1208), *range(1520, 1530))
@@ -100,9 +100,14 @@ class Curriculum:
         return [each for each in found if each[2].has_forms]
 
     @cached_property
+    def surveys(self) -> list[tuple[MarkedWords, FlowSurvey]]:
+        """The real ones first."""
+        real = [(each, survey_of(each)) for each in self.marked.values()]
+        return real + [(marked, survey) for _, marked, survey in self.histories]
+
+    @cached_property
     def words(self) -> list[WordLesson]:
-        real = [WordLesson.of(each, survey_of(each)) for each in self.marked.values()]
-        return real + [WordLesson.of(marked, survey) for _, marked, survey in self.histories]
+        return [WordLesson.of(*each) for each in self.surveys]
 
     @cached_property
     def northeuralex(self) -> FlowSurvey:

@@ -1,6 +1,7 @@
 """Fitting the judges of single words, and the reviser of contacts, to real and simulated data."""
 
 from collections.abc import Callable, Collection, Sequence
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -12,22 +13,24 @@ from lingpy_soundchange.learning.network import Network
 from lingpy_soundchange.learning.training import descent, in_numpy, mean_of, new_perceptron
 from lingpy_soundchange.learning.weights import weight_bytes
 
+from .loan_chances import ChanceLessons
 from .loan_lessons import CREDIT, ContactLesson, Curriculum, WordLesson
+from .marked_loans import weight_of
 
 _BATCH = 512
 _WORD_STEPS, _WORD_WIDTH, _WORD_NOISE = 900, 32, 0.2  # noise in standard deviations
 _WORD_SEEDS = 1, 2, 3
 _CONTACT_STEPS, _CONTACT_NOISE = 400, 0.1
 _SIMULATED_WORDS, _SIMULATED_CONTACTS = 1.5, 2.0  # their weight in all, where a dataset has 1
-_ENOUGH_MARKS = 200  # a dataset with fewer counts for less
 _bce = torch.nn.functional.binary_cross_entropy_with_logits
 
 
 def rebuild(data: Path) -> bytes:
     curriculum = Curriculum(data)
-    networks = fit_word_judges(curriculum.words)
-    networks[REVISER] = fit_reviser(curriculum.contacts(networks))
-    return weight_bytes(networks, CREDIT)
+    judges = cache(partial(fit_word_judges, curriculum.words))
+    reviser = fit_reviser(curriculum.contacts(judges(frozenset())))
+    chances = ChanceLessons(curriculum, judges, reviser).fit()
+    return weight_bytes(judges(frozenset()) | {REVISER: reviser} | chances, CREDIT)
 
 
 def fit_word_judges(
@@ -37,9 +40,7 @@ def fit_word_judges(
     lessons = [each for each in lessons if each.families.isdisjoint(without)]
     simulated = sum(not each.families for each in lessons)
     weights = [
-        min(1, np.nansum(each.labels) / _ENOUGH_MARKS)
-        if each.families
-        else _SIMULATED_WORDS / simulated
+        weight_of(each.labels) if each.families else _SIMULATED_WORDS / simulated
         for each in lessons
     ]
     share = np.concatenate(

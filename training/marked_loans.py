@@ -19,6 +19,7 @@ from .families import families
 SCORED = ("sagartst", "peirosaustroasiatic", "saenkoromance", "walworthpolynesian")
 LEXIBANK = (*SCORED, "davletshinaztecan", "nagarajakhasian", "oskolskayatungusic", "iecor")
 NAMES = (*LEXIBANK, "abvd", "sabor", "seabor")
+_ENOUGH_MARKS = 200
 _ABVD_LANGUAGES = 70  # those with most marks; few of its sources mark loans at all
 
 
@@ -33,6 +34,12 @@ class MarkedWords:
     tree: Tree
     loan: np.ndarray
     shared: np.ndarray  # it is either end of a loan between two families of the dataset
+
+    def answers(self, forms: np.ndarray, across: np.ndarray) -> np.ndarray:
+        """Whether these are loans. Where the dataset gives no direction, a word with a source
+        `across` families counts if it is either end of one."""
+        loan = self.loan[forms]
+        return np.where(np.isnan(loan) & across, self.shared[forms], loan)
 
 
 def marked_words(data: Path, name: str) -> MarkedWords:
@@ -87,3 +94,8 @@ def simulated_words(scenario: Scenario, from_outside: np.ndarray) -> MarkedWords
     shared = others_like(etymon) > others_like(etymon, family[wordlist.language])
     known = wordlist, scenario.sets, scenario.tree
     return MarkedWords("simulated", frozenset(), *known, loan * 1.0, shared * 1.0)
+
+
+def weight_of(marks: np.ndarray) -> float:
+    """Of a real dataset in training: 1, or less if it has few marks."""
+    return min(1.0, float(np.nansum(marks)) / _ENOUGH_MARKS)

@@ -107,6 +107,25 @@ def test_foreign_sounding_words_without_a_source_rank_above_native_coinages(area
     assert len(planted & outside.keys()) > len(outside.keys() - planted)
 
 
+def test_a_word_that_its_whole_family_has_inherited_is_not_listed(area):
+    assert not [form for form in first_rows(area) if form[0] == "a" and int(form[3:]) < 80]
+    assert min(each.score for each in area.loans) >= 0.1
+
+
+def test_a_concept_that_is_often_borrowed_elsewhere_raises_the_score(area):
+    wordlist, tree = area.source.wordlist, area.placed.tree
+    week, this = "1469", "1214"  # in Concepticon
+    concepts = [
+        replace(each, concepticon_id=(this, week)[int(each.id[1:]) % 2])
+        for each in wordlist.concepts
+    ]
+    linked = replace(wordlist, concepts=tuple(concepts))
+    before, loans = first_rows(area), flow.infer_network(linked, area.judgements.sets, tree).loans
+    after = {wordlist.form_ids[each.target_form]: each.score for each in loans}
+    assert len(both := before.keys() & after.keys()) > 100
+    assert all((after[form] > before[form].score) == int(form[3:]) % 2 for form in both)
+
+
 def test_layers_have_their_rules_and_all_tables_are_valid(area, tmp_path):
     area.write(folder := tmp_path / "out")
     assert next(pycldf.iter_datasets(folder)).validate()

@@ -5,6 +5,7 @@ from functools import cache
 
 from ..findings.laws import EXCEPTION, MORPHOLOGY
 from ..findings.result import Findings
+from ..flow.links import SURE
 from ..io.stored import StoredForm, number
 from ..sounds import sounds_of
 from .blocks import Paragraph, Span
@@ -27,7 +28,7 @@ class Dictionary:
         self.citations, self.wordlist = citations, self.found.source.wordlist
         self._spellings = self.found.source.forms.optional("form", "value")
         self._attested = self.wordlist.attested
-        self._loans = {loan.form: loan for loan in reversed(findings.loans)}
+        self._loans = {x.form: x for x in reversed(findings.loans) if number(x.score) >= SURE}
         self._donors = {each.id: self.tree.names[each.source] for each in findings.contacts}
         self._laws = {law.id: law for law in findings.laws}
         self._subgroups = cache(self._find_subgroups)

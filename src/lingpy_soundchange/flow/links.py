@@ -7,6 +7,7 @@ from typing import Literal
 from ..data import Tree
 
 NONE = -1
+SURE = 0.5  # the score from which a loan is called likely
 Kind = Literal["inheritance", "directed", "undirected", "bidirected"]
 
 

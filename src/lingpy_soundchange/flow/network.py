@@ -17,8 +17,9 @@ from .contacts.selection import LEAST_SUPPORT, select_links
 from .contacts.summing import summed_links
 from .lexicon import CodedLexicon, sorted_tree
 from .links import NONE, ContactNetwork, Link, Loan, branches
+from .loans.calibration import calibrated
 from .loans.detection import find_loans
-from .loans.listing import list_loans
+from .loans.listing import list_loans, suspects
 from .options import MAX_BOOTSTRAP, Variant
 from .survey import FlowSurvey
 
@@ -118,8 +119,10 @@ def loans_of(survey: FlowSurvey, links: Sequence[Link]) -> tuple[list[Loan], np.
     linked = find_loans(survey.descent, survey.wordlist, links, survey.chronology.may_lend)
     if not survey.has_forms:
         return linked.loans, linked.weights
-    judged = survey.word_evidence, survey.word_odds, survey.cases
-    return list_loans(*judged, links, linked), linked.weights
+    judged = survey.word_evidence, survey.word_odds
+    loans = suspects(*judged, survey.cases, links, linked)
+    loans = calibrated(*judged, links, loans, survey.wordlist, survey.networks)
+    return list_loans(*judged, survey.cases, loans), linked.weights
 
 
 def _by_weight(links: Iterable[Link]) -> tuple[Link, ...]:

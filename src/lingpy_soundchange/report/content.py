@@ -70,7 +70,7 @@ class Content:
             (sum(map(len, self.found.protoforms.values())), "proto-form"),
             (findings.law_count, "sound law"),
             (len(findings.contacts), "contact"),
-            (len(findings.loans), "loanword"),
+            (len({loan.form for loan in findings.loans}), "possible loanword"),
         )
         return [(count, name + "s" * (count > 1)) for count, name in counts if count]
 

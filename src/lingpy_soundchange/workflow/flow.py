@@ -10,8 +10,7 @@ import numpy as np
 
 from ..flow.causal.skeleton import MAX_TRIES
 from ..flow.lexicon import check_language_count
-from ..flow.links import NONE, Link
-from ..flow.loans.layers import SURE
+from ..flow.links import NONE, SURE, Link
 from ..flow.network import Network, check_bootstrap, infer_network
 from ..flow.options import Variant
 from ..io import graphs

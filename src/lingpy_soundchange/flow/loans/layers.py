@@ -11,10 +11,9 @@ from ...data.ragged import offsets_of, spans
 from ...laws.induction import LawFinder
 from ...laws.notation import Rule
 from ...laws.stages import Branch
-from ..links import NONE, Loan
+from ..links import NONE, SURE, Loan
 from ..similarity import FormSimilarity
 
-SURE = 0.5
 FEWEST_LOANS = 8
 
 

@@ -1,6 +1,6 @@
 """The list of loans: what the words say for themselves, joined with what the links say."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -13,19 +13,20 @@ from .sources import SourceCases
 from .word_evidence import WordEvidence
 from .word_scorer import WordOdds
 
-LEAST_SCORE = 0.05
+LEAST_SCORE, _ALWAYS_LISTED = 0.1, 0.3
+_LEAST_SUSPECT = 0.02  # before calibration
 _LEAST_ACROSS = 0.35  # the chance from which a source is named
 _ALONG_A_LINK = 4.0  # how much likelier a source is if a link leads from it
 
 
-def list_loans(
+def suspects(
     evidence: WordEvidence,
     odds: WordOdds,
     cases: SourceCases,
     links: Sequence[Link],
     linked: LinkedLoans,
 ) -> list[Loan]:
-    """One for each form, and then the alternative sources."""
+    """Each form that may be a loan, with its likeliest source and a score yet to be calibrated."""
     words, count = evidence.words, len(evidence.words)
     link = _link_of_pairs(evidence, links)[words.node[cases.source], words.node[cases.word]]
     best = np.full(count, NONE)
@@ -38,31 +39,65 @@ def list_loans(
     )
     # A word that another family shares is borrowed from there, or else is the origin.
     score = (across + expit(-odds.shared) * trust * expit(odds.loan)).clip(max=1)
-    least = worth_listing(score)
     has_source = (across >= _LEAST_ACROSS) | (within >= score / 2)
-    is_listed = (score >= least) & (has_source | (score - across >= np.maximum(across, least)))
-
-    def from_case(case: int) -> Loan:
-        target, source = words.form[[cases.word[case], cases.source[case]]].tolist()
-        chance, part = float(score[cases.word[case]]), _part(evidence, cases.match[case])
-        return Loan(int(link[case]), target, source, chance, part)
-
+    is_suspect = (score >= _LEAST_SUSPECT) & (has_source | (score >= 2 * across))
+    inherited = np.append(_is_inherited(evidence), False)  # the last serves the index NONE
+    is_suspect &= ~inherited[:-1] | (across >= _LEAST_ACROSS)
     loans = {
-        form: from_case(best[word])
+        form: _from_case(evidence, cases, best[word], int(link[best[word]]), float(score[word]))
         if has_source[word]
         else Loan(NONE, form, NONE, float(score[word]))
-        for word, form in zip(np.flatnonzero(is_listed).tolist(), words.form[is_listed].tolist())
+        for word, form in zip(np.flatnonzero(is_suspect).tolist(), words.form[is_suspect].tolist())
     }
     for loan in _tempered(evidence, odds, linked.loans):
+        is_into_root = evidence.relations.tree.parent[links[loan.link].target] < 0
+        if inherited[words.of_form[loan.target_form]] and not (
+            is_into_root or loan.target_form in loans
+        ):
+            continue
         own = loans.get(loan.target_form, loan)
         is_better = own.source_form == NONE or own.score <= loan.score or loan.score >= 0.5
         chosen_loan = loan if is_better and not (own.part and own.link == loan.link) else own
         loans[loan.target_form] = replace(chosen_loan, score=max(loan.score, own.score))
-    listed = [loans[form] for form in sorted(loans)]
-    return listed + [
-        replace(loan, link=NONE, score=loans[loan.target_form].score, is_alternative=True)
-        for loan in map(from_case, _alternatives(evidence, odds, cases, listed))
+    return [loans[form] for form in sorted(loans)]
+
+
+def _is_inherited(evidence: WordEvidence) -> np.ndarray:
+    """Per word: it comes down from the root, and most of the family has it. That such a word
+    fits a link is no evidence, as the link may point the wrong way."""
+    words, descent = evidence.words, evidence.descent
+    ancient = descent.look_up(descent.ancient, words.cognateset, words.node)
+    return (ancient > 0.5) & (evidence.spread > 0.5)
+
+
+def list_loans(
+    evidence: WordEvidence,
+    odds: WordOdds,
+    cases: SourceCases,
+    loans: Sequence[Loan],
+) -> list[Loan]:
+    """Those of the calibrated `loans` that are worth listing, and then the alternative sources."""
+    least = min(worth_listing(np.array([loan.score for loan in loans])), _ALWAYS_LISTED)
+    listed = {
+        loan.target_form: loan
+        for loan in loans
+        if loan.score >= (least if loan.link == NONE else LEAST_SCORE)
+    }
+    alternatives = (
+        _from_case(evidence, cases, case, NONE, 0)
+        for case in _alternatives(evidence, odds, cases, listed.values())
+    )
+    return [*listed.values()] + [
+        replace(loan, score=listed[loan.target_form].score, is_alternative=True)
+        for loan in alternatives
     ]
+
+
+def _from_case(
+    evidence: WordEvidence, cases: SourceCases, case: int, link: int, score: float
+) -> Loan:
+    target, source = evidence.words.form[[cases.word[case], cases.source[case]]].tolist()
+    return Loan(link, target, source, score, _part(evidence, cases.match[case]))
 
 
 def _tempered(evidence: WordEvidence, odds: WordOdds, loans: Sequence[Loan]) -> Iterator[Loan]:
@@ -77,7 +112,7 @@ def _tempered(evidence: WordEvidence, odds: WordOdds, loans: Sequence[Loan]) -> 
 
 
 def _alternatives(
-    evidence: WordEvidence, odds: WordOdds, cases: SourceCases, loans: Sequence[Loan]
+    evidence: WordEvidence, odds: WordOdds, cases: SourceCases, loans: Iterable[Loan]
 ) -> np.ndarray:
     """Between families, the sounds seldom tell which of several cognates was the very source. So
     each of these that no loan names yet is paired with the loan that it suits best."""
@@ -101,7 +136,7 @@ def worth_listing(chances: np.ndarray) -> float:
     """
     ranked = np.sort(chances)[::-1]
     expected = ranked.cumsum() / (np.arange(1, len(ranked) + 1) + ranked.sum())
-    return max(float(ranked[expected.argmax()]), LEAST_SCORE)
+    return max(float(ranked[expected.argmax()]) if len(ranked) else 0, LEAST_SCORE)
 
 
 def _part(evidence: WordEvidence, match: int) -> tuple[int, int, int, int] | None:
