@@ -4,12 +4,13 @@ import argparse
 import contextlib
 import functools
 import gc
+import inspect
 import io
 import os
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from .errors import SoundChangeError, SpellingError
 
@@ -42,12 +43,23 @@ def add_dataset(parser: argparse.ArgumentParser, only_help: str = "") -> None:
         help=f"keep this language, family or clade; may be repeated{only_help}",
     )
     parser.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook to read")
-    # cldfbench demands a git clone for any argument stored as `clts` or `glottolog`.
+    _add_catalog(
+        parser,
+        "clts",
+        "a copy of CLTS for rare symbols; cldfbench's configured catalog is used otherwise",
+    )
+
+
+def _add_catalog(parser: argparse.ArgumentParser, name: str, meaning: str) -> None:
+    # cldfbench demands a git clone for any argument stored under the name of a catalog.
+    parser.add_argument(f"--{name}", dest=f"{name}_path", metavar="DIR", help=meaning)
+
+
+def add_repeated(parser: argparse.ArgumentParser, name: str, metavar: str, meaning: str) -> None:
+    """The values are stored under the plural of the name."""
+    meaning += "; may be repeated"
     parser.add_argument(
-        "--clts",
-        dest="clts_path",
-        metavar="DIR",
-        help="a copy of CLTS for rare symbols; cldfbench's configured catalog is used otherwise",
+        f"--{name}", dest=f"{name}s", metavar=metavar, action="append", help=meaning
     )
 
 
@@ -63,10 +75,17 @@ def add_output(parser: argparse.ArgumentParser) -> None:
     target.add_argument(
         "--in-place", action="store_true", help="add the tables to the dataset itself"
     )
-    add_overwrite(parser)
+    _add_overwrite(parser)
 
 
-def add_overwrite(parser: argparse.ArgumentParser) -> None:
+def add_output_path(
+    parser: argparse.ArgumentParser, default: str, meaning: str, metavar: str = "FILE"
+) -> None:
+    parser.add_argument("--output", metavar=metavar, type=Path, default=Path(default), help=meaning)
+    _add_overwrite(parser)
+
+
+def _add_overwrite(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--overwrite", action="store_true", help="also replace files that were edited or added"
     )
@@ -82,31 +101,21 @@ def add_tree(parser: argparse.ArgumentParser) -> None:
 
 
 def add_glottolog(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--glottolog",
-        dest="glottolog_path",
-        metavar="DIR",
-        help="a clone of Glottolog or its CLDF edition, in place of the version that is built in",
-    )
+    meaning = "a clone of Glottolog or its CLDF edition, in place of the version that is built in"
+    _add_catalog(parser, "glottolog", meaning)
 
 
 def add_concepticon(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--concepticon",
-        dest="concepticon_path",
-        metavar="DIR",
-        help="a copy of Concepticon for word classes; cldfbench's configured catalog is used "
-        "otherwise",
+    _add_catalog(
+        parser,
+        "concepticon",
+        "a copy of Concepticon for word classes; cldfbench's configured catalog is used otherwise",
     )
 
 
 def add_ancestor(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--ancestor",
-        metavar="LANGUAGE[=NODE]",
-        action="append",
-        help="take a language of the dataset as a known node, the root unless named",
-    )
+    meaning = "take a language of the dataset as a known node, the root unless named"
+    add_repeated(parser, "ancestor", "LANGUAGE[=NODE]", meaning)
 
 
 def add_decisions(parser: argparse.ArgumentParser) -> None:
@@ -175,7 +184,7 @@ def open_dataset(args: argparse.Namespace) -> "Source":
         args.dataset,
         use_config=not args.no_config,
         tree=getattr(args, "tree", None),
-        ancestors=[each.partition("=")[0] for each in getattr(args, "ancestor", None) or ()],
+        ancestors=[each.partition("=")[0] for each in getattr(args, "ancestors", None) or ()],
         clts=args.clts_path,
         columns=args.column or (),
         profile=args.profile,
@@ -188,6 +197,13 @@ def open_dataset(args: argparse.Namespace) -> "Source":
         write.check_output(source, output, args.overwrite)
         source.earlier = write.earlier_result(source, output)
     return source
+
+
+def call(function: Callable[..., Any], dataset: Any, args: argparse.Namespace, **more: Any) -> Any:
+    """Each option that was given goes to the parameter of the same name."""
+    given = {key.removesuffix("_path"): value for key, value in vars(args).items()} | more
+    _, *names = inspect.signature(function).parameters
+    return function(dataset, **{key: given[key] for key in names if given.get(key) is not None})
 
 
 def finish(args: argparse.Namespace, result: "Result") -> None:

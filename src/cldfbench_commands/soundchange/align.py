@@ -19,6 +19,4 @@ def register(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from lingpy_soundchange.workflow.align import align
 
-    source = cli.open_dataset(args)
-    result = align(source, realign=args.realign, seed=args.seed, concepticon=args.concepticon_path)
-    cli.finish(args, result)
+    cli.finish(args, cli.call(align, cli.open_dataset(args), args))

@@ -39,14 +39,4 @@ def run(args: argparse.Namespace) -> None:
     source = cli.open_dataset(args)
     if args.in_place and not args.extend:
         refuse_to_replace_judgements(source)
-    result = detect_cognates(
-        source,
-        method=args.method,
-        clustering=args.clustering,
-        threshold=args.threshold,
-        partial=args.partial,
-        extend=args.extend,
-        seed=args.seed,
-        concepticon=args.concepticon_path,
-    )
-    cli.finish(args, result)
+    cli.finish(args, cli.call(detect_cognates, source, args))

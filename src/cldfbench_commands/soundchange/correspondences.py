@@ -23,8 +23,4 @@ def register(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from lingpy_soundchange.workflow.correspondences import correspondences
 
-    source = cli.open_dataset(args)
-    result = correspondences(
-        source, args.languages, seed=args.seed, concepticon=args.concepticon_path
-    )
-    cli.finish(args, result)
+    cli.finish(args, cli.call(correspondences, cli.open_dataset(args), args))

@@ -49,18 +49,7 @@ def run(args: argparse.Namespace) -> None:
         raise SoundChangeError("Give --dot and --graphml two different files.")
     for path in filter(None, (args.graphml, args.dot)):
         check_side_file(path, source.input_files(), args.overwrite)
-    result = infer_flow(
-        source,
-        method=args.method,
-        states=args.states,
-        skeleton=args.skeleton,
-        direction=args.direction,
-        bootstrap=args.bootstrap,
-        ancestors=args.ancestor or (),
-        tree=args.tree,
-        glottolog=args.glottolog_path,
-        seed=args.seed,
-    )
+    result = cli.call(infer_flow, source, args)
     cli.finish(args, result)
     graphs = ((args.graphml, result.graphml, "markup"), (args.dot, result.dot, "dot"))
     files = {path: sealed(text(), syntax) for path, text, syntax in graphs if path}

@@ -13,11 +13,8 @@ def register(parser: argparse.ArgumentParser) -> None:
         default="regular",
         help="only regular gives sound laws and confidence",
     )
-    parser.add_argument(
-        "--node",
-        metavar="ID",
-        action="append",
-        help="write only this node, with every set that has a reflex below it; may be repeated",
+    cli.add_repeated(
+        parser, "node", "ID", "write only this node, with every set that has a reflex below it"
     )
     cli.add_ancestor(parser)
     cli.add_decisions(parser)
@@ -36,16 +33,4 @@ def register(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from lingpy_soundchange.workflow.reconstruct import reconstruct
 
-    result = reconstruct(
-        cli.open_dataset(args),
-        method=args.method,
-        tree=args.tree,
-        glottolog=args.glottolog_path,
-        nodes=args.node or (),
-        ancestors=args.ancestor or (),
-        decisions=args.decisions,
-        model=args.model,
-        without_detected_loans=args.without_detected_loans,
-        seed=args.seed,
-    )
-    cli.finish(args, result)
+    cli.finish(args, cli.call(reconstruct, cli.open_dataset(args), args))

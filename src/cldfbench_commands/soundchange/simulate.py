@@ -2,7 +2,6 @@
 
 import argparse
 from dataclasses import fields
-from pathlib import Path
 
 from lingpy_soundchange import cli
 from lingpy_soundchange.simulation.settings import Settings
@@ -20,10 +19,7 @@ def register(parser: argparse.ArgumentParser) -> None:
                 option, type=kind, default=setting.default, metavar=metavar, help=meaning
             )
     cli.add_seed(parser)
-    parser.add_argument(
-        "--output", metavar="DIR", type=Path, default=Path(cli.DEFAULT_OUTPUT), help="the dataset"
-    )
-    cli.add_overwrite(parser)
+    cli.add_output_path(parser, cli.DEFAULT_OUTPUT, "the dataset", "DIR")
     parser.set_defaults(in_place=False)
 
 

@@ -1,20 +1,12 @@
 """Train a sound-change model on the cognate sets of your own datasets."""
 
 import argparse
-from pathlib import Path
 
 from lingpy_soundchange import cli
 
 
 def register(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("datasets", metavar="DATASET", nargs="+", help="as for the other commands")
-    parser.add_argument(
-        "--output",
-        metavar="FILE",
-        type=Path,
-        default=Path("soundchange-model.npz"),
-        help="where to write the model",
-    )
     cli.add_glottolog(parser)
     parser.add_argument(
         "--without",
@@ -28,7 +20,7 @@ def register(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--rounds", type=cli.natural, default=2, help="rounds of EM")
     parser.add_argument("--steps", type=cli.natural, default=3000, help="batches per round")
     cli.add_seed(parser)
-    cli.add_overwrite(parser)
+    cli.add_output_path(parser, "soundchange-model.npz", "where to write the model")
 
 
 @cli.command
@@ -40,14 +32,6 @@ def run(args: argparse.Namespace) -> None:
     sources = [open_source(dataset, use_config=not args.no_config) for dataset in args.datasets]
     inputs = [path for source in sources for path in source.input_files()]
     check_side_file(args.output, inputs, args.overwrite, is_model)
-    result = train(
-        sources,
-        glottolog=args.glottolog_path,
-        without=args.without or (),
-        experts=not args.no_experts,
-        rounds=args.rounds,
-        steps=args.steps,
-        seed=args.seed,
-    )
+    result = cli.call(train, sources, args, experts=not args.no_experts)
     written = result.write(args.output, overwrite=args.overwrite)
     print(f"{result.summary()}\n\nWritten to {written}")

@@ -16,5 +16,4 @@ def register(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from lingpy_soundchange.workflow.tree import infer_tree
 
-    result = infer_tree(cli.open_dataset(args), glottolog=args.glottolog_path, seed=args.seed)
-    cli.finish(args, result)
+    cli.finish(args, cli.call(infer_tree, cli.open_dataset(args), args))
