@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 
+from ..data.mappings import grouped
 from ..findings.laws import EXCEPTION, MORPHOLOGY
 from ..findings.result import Findings
 from ..flow.links import SURE
@@ -57,11 +58,11 @@ class Dictionary:
         yield Paragraph(self._headword(index, head), "entry")
         loans = [member for member in members if self._is_loan(member)]
         forms = {form.node: form for form in found.protoforms[set_id]}
-        groups: dict[int, list[int]] = {}
         starred = [each for each in members if not self._attested[found.sets.form[each]]]
-        for member in (each for each in members if not (self._is_loan(each) or each in starred)):
-            leaf = found.leaves[member]
-            groups.setdefault(self._subgroups(head.node).get(leaf, -1), []).append(member)
+        inherited = (each for each in members if not (self._is_loan(each) or each in starred))
+        groups = grouped(
+            (self._subgroups(head.node).get(found.leaves[x], -1), x) for x in inherited
+        )
         for group, own in sorted(groups.items()):
             spans = [Span(f"{tree.names[group]} ", "label")] if group >= 0 else []
             if group in forms:

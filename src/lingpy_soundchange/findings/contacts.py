@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..data import Tree
+from ..data.mappings import grouped, positions
 from ..io.source import Source
-from ..io.stored import number, our_rows, positions
+from ..io.stored import number, our_rows
 from ..io.tables import OUR_PREFIX
 
 
@@ -52,9 +53,7 @@ def read_loans(source: Source) -> list[StoredLoan]:
 
 def read_contacts(source: Source, tree: Tree, loans: Sequence[StoredLoan]) -> list[StoredContact]:
     """The heaviest first; CLFI's links of common descent come last."""
-    nodes, brought = positions(tree.ids), dict[str, list[StoredLoan]]()
-    for loan in loans:
-        brought.setdefault(loan.contact, []).append(loan)
+    nodes, brought = positions(tree.ids), grouped((loan.contact, loan) for loan in loans)
     columns = "ID", "Source_ID", "Target_ID", "Kind", "Weight", "Support", "Direction_Support"
     contacts = [
         StoredContact(

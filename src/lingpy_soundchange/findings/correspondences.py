@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..data import Tree
-from ..io.stored import Etymologies, number, our_rows, positions
+from ..data.mappings import positions
+from ..io.stored import Etymologies, number, our_rows
 from ..laws.notation import NOTHING
 from ..sounds import sounds_of
 from .inventory import chart_order

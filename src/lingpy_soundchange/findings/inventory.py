@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from ..data.mappings import grouped
 from ..io.stored import Etymologies, our_rows
 from ..sounds import sounds_of
 from ..sounds.lookup import look_up
@@ -80,11 +81,8 @@ def charts(symbols: Sequence[str]) -> Iterator[Chart]:
     """Only the rows and columns that have a sound."""
     others = "Other sounds", "", [*_LISTS.values(), "unclassified"], ["symbols"]
     for chart, (title, _, row_names, column_names) in enumerate([*_CHARTS, others]):
-        cells: dict[tuple[int, int], list[str]] = {}
-        for symbol in sorted(symbols, key=chart_order):
-            if _cell(symbol)[0] == chart:
-                cells.setdefault(_cell(symbol)[1:], []).append(symbol)
-        if cells:
+        own = (each for each in sorted(symbols, key=chart_order) if _cell(each)[0] == chart)
+        if cells := grouped((_cell(symbol)[1:], symbol) for symbol in own):
             rows, columns = (sorted(set(axis)) for axis in zip(*cells))
             yield Chart(
                 title,

@@ -1,12 +1,13 @@
 """The sound laws of each branch, and the words that they do not explain."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..data import CognateSets, Tree
+from ..data.mappings import grouped, positions
 from ..io.source import Source
-from ..io.stored import number, our_rows, positions
+from ..io.stored import number, our_rows
 
 EXCEPTION, MORPHOLOGY = "exception", "morphology"
 
@@ -64,10 +65,7 @@ def read_laws(
 ) -> list[StoredLaw]:
     """By branch, in their order or else the best attested first; then the sporadic changes."""
     nodes, set_of = positions(tree.ids), positions(sets.ids)
-    broken: dict[str, list[tuple[int, str]]] = {}
-    for index, own in irregular.items():
-        for each in own:
-            broken.setdefault(each.law, []).append((index, each.found))
+    broken = grouped((x.law, (index, x.found)) for index, own in irregular.items() for x in own)
     table = source.current("soundlaws.csv")
     is_ordered = table is not None and table.position("Order") is not None
     columns = "ID", "Node_ID", "Source", "Target", "Context", "Examples", "Order", "Rule", "Given"
@@ -90,20 +88,9 @@ def read_laws(
     return sorted(laws, key=lambda law: (law.node, law.sporadic, law.order, -len(law.examples)))
 
 
-def laws_by_node(laws: Iterable[StoredLaw]) -> dict[int, list[StoredLaw]]:
-    found: dict[int, list[StoredLaw]] = {}
-    for law in laws:
-        found.setdefault(law.node, []).append(law)
-    return found
-
-
 def by_rule(laws: Sequence[StoredLaw]) -> list[list[StoredLaw]]:
     """Of one branch: the rows that make up each law. Sporadic changes are left out."""
-    rules: dict[object, list[StoredLaw]] = {}
-    for law in laws:
-        if not law.sporadic:
-            rules.setdefault(law.order or law.id, []).append(law)
-    return list(rules.values())
+    return list(grouped((law.order or law.id, law) for law in laws if not law.sporadic).values())
 
 
 def wording(rows: Sequence[StoredLaw]) -> str:

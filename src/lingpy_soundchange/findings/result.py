@@ -6,18 +6,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
+from ..data.mappings import grouped
 from ..io.stored import Etymologies, number, our_rows
 from .contacts import StoredContact, StoredLoan, read_contacts, read_loans
 from .correspondences import CorrespondenceRow, correspondence_tables
 from .inventory import ProtoSound, inventories
-from .laws import (
-    StoredIrregularity,
-    StoredLaw,
-    by_rule,
-    laws_by_node,
-    read_irregularities,
-    read_laws,
-)
+from .laws import StoredIrregularity, StoredLaw, by_rule, read_irregularities, read_laws
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +35,7 @@ class Findings:
 
     @cached_property
     def laws_at(self) -> dict[int, list[StoredLaw]]:
-        return laws_by_node(self.laws)
+        return grouped((law.node, law) for law in self.laws)
 
     @cached_property
     def law_count(self) -> int:

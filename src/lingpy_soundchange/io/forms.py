@@ -9,6 +9,7 @@ from operator import contains
 import numpy as np
 
 from ..data import Language, Wordlist
+from ..data.mappings import positions
 from ..errors import SoundChangeError
 from ..sounds import Resolver
 from ..sounds.segments import is_boundary
@@ -88,8 +89,7 @@ def read_forms(
 
 def indices(keys: Sequence[str], among: Sequence[str]) -> np.ndarray:
     """Where each key stands in `among`; -1 if it is not there."""
-    index = dict(zip(among, range(len(among))))
-    return np.fromiter(map(index.get, keys, repeat(-1)), np.int64, len(keys))
+    return np.fromiter(map(positions(among).get, keys, repeat(-1)), np.int64, len(keys))
 
 
 def borrowed_forms(files: CldfFiles) -> set[str]:

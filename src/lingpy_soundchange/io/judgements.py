@@ -11,6 +11,7 @@ from statistics import fmean
 import numpy as np
 
 from ..data import CognateSets, Wordlist
+from ..data.mappings import grouped
 from ..notes import Notes
 from .cognate_cells import judgements_in, listed_ids, name_morphemes
 from .forms import Forms, indices
@@ -153,10 +154,8 @@ def _are_sets(
     spellings: Sequence[str],
 ) -> bool:
     """Whether the words under IDs in -0 are as alike as cognates, or only as alike as strangers."""
-    members: dict[str, list[tuple[int, int]]] = defaultdict(list)
-    for set_id, index in zip(set_ids, form.tolist()):
-        if index >= 0 and set_id in real:
-            members[set_id].append((wordlist.concept[index], index))
+    judged = ((key, index) for key, index in zip(set_ids, form.tolist()) if index >= 0)
+    members = grouped((key, (wordlist.concept[at], at)) for key, at in judged if key in real)
 
     def likeness(groups: list[list[int]]) -> list[float]:
         means = []

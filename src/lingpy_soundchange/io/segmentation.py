@@ -1,10 +1,10 @@
 """Segments for a column of forms, however they are written."""
 
 import re
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from ..data.mappings import grouped
 from ..errors import SoundChangeError
 from ..limits import MAX_WORD_SEGMENTS
 from ..notes import Notes
@@ -73,10 +73,7 @@ class Segmenter:
         """Empty for a spelling without a profile. `is_ipa` is what the user says, if anything."""
         refuse_long_texts(texts)
         words = [running_text(text) if is_word(text) else "" for text in texts]
-        rows: dict[str, list[int]] = defaultdict(list)
-        for row, language in enumerate(languages):
-            if words[row]:
-                rows[language].append(row)
+        rows = grouped((language, row) for row, language in enumerate(languages) if words[row])
         verdicts = {
             language: writing_of(_sample([words[row] for row in rows[language]]))
             for language in sorted(rows)

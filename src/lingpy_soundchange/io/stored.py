@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..data import CognateSets, Tree
+from ..data.mappings import grouped, positions
 from ..trees.assembly import pruned
 from .cldf import GENERATED_BY, OUR_MARK
 from .source import Source
@@ -74,10 +75,6 @@ def our_rows(source: Source, url: str, *columns: str) -> Iterator[tuple[str, ...
     return zip(*map(replace(table, readers={}).optional, columns)) if table else iter(())
 
 
-def positions(ids: Iterable[str]) -> dict[str, int]:
-    return {key: at for at, key in enumerate(ids)}
-
-
 def finite(cell: str) -> float | None:
     try:
         return value if math.isfinite(value := float(cell)) else None
@@ -97,7 +94,7 @@ def without_gaps(alignment: str) -> str:
 def stored_tree(source: Source) -> tuple[Tree | None, str]:
     """The tree in nodes.csv, and where it came from."""
     roots, origin = from_earlier_run(source.files) if source.current("nodes.csv") else ([], "")
-    index = {language.id: at for at, language in enumerate(source.wordlist.languages)}
+    index = positions(language.id for language in source.wordlist.languages)
     attested = {row[0]: row[1] for row in our_rows(source, "nodes.csv", "ID", "Language_ID")}
     for root in roots:
         for clade in root.walk():
@@ -118,13 +115,11 @@ def stored_protoforms(source: Source, tree: Tree) -> dict[str, list[StoredForm]]
     nodes = positions(tree.ids)
     columns = "Form", "Alignment", "Confidence", "Segment_Confidence", "Alternatives", "Projected"
     rows = our_rows(source, "protoforms.csv", "Cognateset_ID", "Node_ID", *columns, "Given")
-    found: dict[str, list[StoredForm]] = {}
-    for set_id, node_id, *texts, projected, given in rows:
-        if node_id in nodes:
-            stored = StoredForm._make(
-                [nodes[node_id], *texts, projected == "true", given == "true"]
-            )
-            found.setdefault(set_id, []).append(stored)
+    found = grouped(
+        (set_id, StoredForm._make([nodes[node], *texts, projected == "true", given == "true"]))
+        for set_id, node, *texts, projected, given in rows
+        if node in nodes
+    )
     return {set_id: sorted(forms) for set_id, forms in found.items()}
 
 

@@ -10,6 +10,7 @@ from urllib.parse import urlparse
 from pycldf.media import Mimetype, read_data_url
 
 from ..data import Language
+from ..data.mappings import grouped
 from ..data.tree import Clade
 from ..errors import SoundChangeError
 from ..notes import Notes
@@ -115,16 +116,12 @@ def put_languages(
 ) -> None:
     """Match labels to the `wanted` languages by ID, else by name, else by Glottocode."""
     nodes = [node for root in roots for node in root.walk()]
-    leaves: dict[str, list[Clade]] = {}
-    alike: dict[str, list[Clade]] = {}
+    tips = [node for node in nodes if node.label and not node.children]
+    leaves = grouped((node.label, node) for node in tips)
+    alike = grouped((text, x) for x in tips for text in {loose(x.label), loose(x.name)} - {""})
     inner: dict[str, Clade] = {}
-    for node in nodes:
-        if node.children:
-            inner |= {node.label: node} | ({loose(node.name): node} if node.name else {})
-        elif node.label:
-            leaves.setdefault(node.label, []).append(node)
-            for text in filter(None, dict.fromkeys(map(loose, (node.label, node.name)))):
-                alike.setdefault(text, []).append(node)
+    for node in (node for node in nodes if node.children):
+        inner |= {node.label: node} | ({loose(node.name): node} if node.name else {})
     ids = {language.id for language in languages}
     matched: dict[Clade, list[int]] = {}
     for index in wanted:

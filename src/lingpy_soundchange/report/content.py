@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from ..data.mappings import grouped, positions
 from ..findings.correspondences import daughters
 from ..findings.derivations import law_steps
 from ..findings.inventory import charts
@@ -17,7 +18,7 @@ from ..findings.result import Findings
 from ..io import glottolog
 from ..io.basis import digest
 from ..io.decisions import Decision
-from ..io.stored import Etymologies, follows_decisions, number, our_rows, positions
+from ..io.stored import Etymologies, follows_decisions, number, our_rows
 from . import figures
 from .colours import colour_of
 from .figures import Figure
@@ -172,13 +173,10 @@ class Content:
             yield f"sets-{at}", bodies[start : start + SETS_PER_PART]
 
     def _predictions(self) -> dict[str, list[list[Any]]]:
-        source, found = self.found.source, dict[str, list[list[Any]]]()
-        languages = positions(each.id for each in source.wordlist.languages)
+        languages = positions(each.id for each in self.found.source.wordlist.languages)
         columns = "Cognateset_ID", "Language_ID", "Segments", "Confidence", "Alternatives"
-        for set_id, language, *cells in our_rows(source, "predictions.csv", *columns):
-            if language in languages:
-                found.setdefault(set_id, []).append([languages[language], *cells])
-        return found
+        rows = our_rows(self.found.source, "predictions.csv", *columns)
+        return grouped((key, [languages[x], *cells]) for key, x, *cells in rows if x in languages)
 
     def _nodes(self) -> list[tuple[Any, ...]]:
         if (tree := self.found.tree) is None:

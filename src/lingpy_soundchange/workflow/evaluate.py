@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ..data.mappings import grouped
 from ..errors import SoundChangeError
 from ..evaluation.forms import score_forms
 from ..io.source import Source, open_source
@@ -54,11 +55,8 @@ def evaluate_forms(
 
 def read_gold(path: str | PathLike[str]) -> Gold:
     table = read_delimited(path, required=["Cognateset_ID", "Segments"])
-    gold: Gold = {}
-    for key, segments in zip(table.required("Cognateset_ID"), table.required("Segments")):
-        if sounds := plain_sounds(segments.split()):
-            gold.setdefault(key, []).append(sounds)
-    return gold
+    words = (plain_sounds(cell.split()) for cell in table.required("Segments"))
+    return grouped(pair for pair in zip(table.required("Cognateset_ID"), words) if pair[1])
 
 
 def plain_sounds(segments: Iterable[str]) -> list[str]:
@@ -82,16 +80,14 @@ def _written_forms(source: Source, node: str | None) -> dict[str, list[str]]:
 
 def _forms_of_language(source: Source, name: str) -> Gold:
     """Only sets with a reflex count: nothing can be reconstructed for the others."""
-    wordlist, sets, gold = source.wordlist, source.cognates, Gold()
+    wordlist, sets = source.wordlist, source.cognates
     language = find_language(wordlist, name)
-    if sets is not None:
-        own, words, set_index = (
-            wordlist.language[sets.form] == language,
-            sets.words(wordlist),
-            sets.set_index,
-        )
-        reflected = np.isin(set_index, set_index[~own & wordlist.attested[sets.form]])
-        for member in np.flatnonzero(own & reflected & (words.lengths > 0)).tolist():
-            sounds = plain_sounds(wordlist.inventory.spell(words[member]))
-            gold.setdefault(sets.ids[set_index[member]], []).append(sounds)
-    return gold
+    if sets is None:
+        return {}
+    own, words = wordlist.language[sets.form] == language, sets.words(wordlist)
+    set_index = sets.set_index
+    reflected = np.isin(set_index, set_index[~own & wordlist.attested[sets.form]])
+    return grouped(
+        (sets.ids[set_index[member]], plain_sounds(wordlist.inventory.spell(words[member])))
+        for member in np.flatnonzero(own & reflected & (words.lengths > 0)).tolist()
+    )

@@ -1,9 +1,9 @@
 """The cognate column of a table, and its judgements as the rows of a CognateTable."""
 
 import re
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
+from ...data.mappings import grouped
 from ...errors import SoundChangeError
 from ...notes import Notes
 from ...sounds.segments import morpheme_ranges
@@ -67,9 +67,7 @@ def _is_implied(table: RawTable, whole: int, partial: int) -> bool:
 
 def _aligned(rows: Sequence[Row]) -> int:
     """How many words or morphemes have as many columns as another of their set."""
-    widths = defaultdict(list)
-    for _, set_id, _, alignment, _ in rows:
-        widths[set_id].append(len([cell for cell in alignment.split() if cell not in "()"]))
+    widths = grouped((row[1], sum(cell not in "()" for cell in row[3].split())) for row in rows)
     return sum(len(own) - 1 for own in widths.values() if len(set(own)) == 1 and own[0])
 
 
