@@ -1,6 +1,7 @@
 """The exceptions that users are meant to see."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
 
 class SoundChangeError(ValueError):
@@ -13,3 +14,12 @@ class SpellingError(SoundChangeError):
     def __init__(self, message: str, words: Mapping[str, Sequence[str]]) -> None:
         super().__init__(message)
         self.words = words
+
+
+@contextmanager
+def file_errors(problem: str, remedy: str = "") -> Iterator[None]:
+    """Report an OSError as the `problem`, with the system's reason and the `remedy`."""
+    try:
+        yield
+    except OSError as error:
+        raise SoundChangeError(f"{problem}: {error.strerror}. {remedy}".rstrip()) from None

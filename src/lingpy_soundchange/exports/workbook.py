@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 from xml.sax.saxutils import escape, quoteattr
 
-from ..io.stored import finite
+from ..io.text import finite
 from .office import packaged
 
 _MOST_ROWS, _LONGEST_CELL, _LONGEST_TITLE = 2**20 - 1, 2**15 - 1, 31  # Excel's limits

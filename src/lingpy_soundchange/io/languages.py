@@ -1,6 +1,5 @@
 """The languages and concepts of a CLDF dataset, in the order of their IDs."""
 
-import math
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -10,7 +9,7 @@ from operator import contains, itemgetter
 from ..data import Concept, Language
 from ..data.wordlist import PRESENT
 from .marks import flags
-from .text import RawTable
+from .text import RawTable, finite
 
 _PROTO_NAME = re.compile(r"\W*(pre[-_ ]?)?proto", re.IGNORECASE)
 PROTO_FLAGS = ("Is_Proto", "Is_Protolanguage", "Is_Proto_Language", "IsProto", "Protolanguage")
@@ -80,8 +79,4 @@ def _years(table: RawTable) -> list[float | None]:
 
 
 def _number(cell: str) -> float | None:
-    try:
-        number = float(cell.replace(",", "."))
-    except ValueError:
-        return None
-    return number if math.isfinite(number) else None
+    return finite(cell.replace(",", "."))

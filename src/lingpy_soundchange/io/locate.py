@@ -4,7 +4,7 @@ import json
 from importlib import metadata, util
 from pathlib import Path
 
-from ..errors import SoundChangeError
+from ..errors import SoundChangeError, file_errors
 
 FORMS = "forms.csv"
 
@@ -12,7 +12,7 @@ FORMS = "forms.csv"
 def locate(dataset: str) -> Path:
     """A CLDF metadata file, or a wordlist in one table."""
     path = Path(dataset).expanduser()
-    try:
+    with file_errors(f"Cannot read {dataset}"):
         if not path.exists():
             path = _installed(dataset)
         if path.is_file() and path.suffix != ".py":
@@ -28,8 +28,6 @@ def locate(dataset: str) -> Path:
             found
             or [each for each in (folder / "cldf" / FORMS, folder / FORMS) if each.is_file()][:1]
         )
-    except OSError as error:
-        raise SoundChangeError(f"Cannot read {dataset}: {error.strerror}.") from None
     if not found:
         raise SoundChangeError(
             f"{folder} holds no CLDF metadata with a FormTable and no {FORMS}, nor does its cldf/ "

@@ -12,7 +12,7 @@ import pycldf
 
 from ..data import Alignments, CognateSets, Language, Wordlist
 from ..data.tree import Clade
-from ..errors import SoundChangeError, SpellingError
+from ..errors import SoundChangeError, SpellingError, file_errors
 from ..notes import Notes
 from ..sounds import Resolver
 from . import catalogs, judgements, metadata_free, trees
@@ -67,17 +67,13 @@ class Source:
         self.segmenter.profile = self.reading.profile
 
     def _converted(self, origin: Sheet | dict[str, Path], asked: Reading) -> tuple[Path, Reading]:
-        try:
+        remedy = "Make room there, or name another in TMPDIR."
+        with file_errors("Cannot write to the folder for temporary files", remedy):
             self._scratch = tempfile.TemporaryDirectory(prefix="soundchange-")
             folder = Path(self._scratch.name)
             if isinstance(origin, dict):
                 return metadata_free.write_described(origin, folder), asked
             metadata, self._roles = write_as_cldf(origin, asked.columns, self.segmenter, folder)
-        except OSError as error:
-            raise SoundChangeError(
-                f"Cannot write to the folder for temporary files: {error.strerror}. Make room "
-                "there, or name another in TMPDIR."
-            ) from None
         return metadata, Reading(only=asked.only)
 
     def table(self, component_or_url: str) -> RawTable | None:

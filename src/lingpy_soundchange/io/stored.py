@@ -1,7 +1,6 @@
 """The tables of earlier runs, read back from a dataset."""
 
 import json
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -14,6 +13,7 @@ from ..data.mappings import grouped, positions
 from ..trees.assembly import pruned
 from .cldf import GENERATED_BY, OUR_MARK
 from .source import Source
+from .text import finite
 from .trees import from_earlier_run
 
 
@@ -73,13 +73,6 @@ def our_rows(source: Source, url: str, *columns: str) -> Iterator[tuple[str, ...
     """The cells as written. None where the table is missing, stale, or the authors' namesake."""
     table = source.current(url)
     return zip(*map(replace(table, readers={}).optional, columns)) if table else iter(())
-
-
-def finite(cell: str) -> float | None:
-    try:
-        return value if math.isfinite(value := float(cell)) else None
-    except ValueError:
-        return None
 
 
 def number(cell: str) -> float:

@@ -1,20 +1,20 @@
 """Delimited text as columns of strings."""
 
 import csv
-import gc
 import io
+import math
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from operator import itemgetter
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from ..errors import SoundChangeError
+from ..errors import SoundChangeError, file_errors
 from ..limits import MAX_CELL_CHARACTERS
 from ..notes import Notes
+from .collection import without_collection
 
 SEPARATORS = "\t,;|"
 _SAMPLE = 2_000  # cells
@@ -96,38 +96,33 @@ def decode(content: bytes, name: str, encoding: str = "utf-8-sig") -> str:
 
 
 def read_text(path: str | PathLike[str]) -> str:
-    try:
+    with file_errors(f"Cannot read {path}"):
         return decode(Path(path).read_bytes(), str(path))
-    except OSError as error:
-        raise SoundChangeError(f"Cannot read {path}: {error.strerror}.") from None
 
 
 def read_lines(path: str | PathLike[str]) -> list[str]:
     return io.StringIO(read_text(path), newline=None).read().split("\n")
 
 
-@contextmanager
-def _bulk_reading() -> Iterator[None]:
-    """The collector would scan every row again and again, and rows hold no cycles."""
-    limit, collecting = csv.field_size_limit(MAX_CELL_CHARACTERS), gc.isenabled()
-    gc.disable()
+def finite(cell: str) -> float | None:
     try:
-        yield
-    finally:
-        csv.field_size_limit(limit)
-        if collecting:
-            gc.enable()
+        return value if math.isfinite(value := float(cell)) else None
+    except ValueError:
+        return None
 
 
 def parse_records(text: str, name: str, **dialect: Any) -> list[list[str]]:
     reader = csv.reader(io.StringIO(text, newline=""), **dialect)
+    limit = csv.field_size_limit(MAX_CELL_CHARACTERS)
     try:
-        with _bulk_reading():
+        with without_collection():
             return list(reader)
     except csv.Error as error:
         raise SoundChangeError(
             f"{name}, line {reader.line_num}: {error}. Check the quotation marks up to there."
         ) from None
+    finally:
+        csv.field_size_limit(limit)
 
 
 def fit_rows(records: list[list[str]], numbers: Sequence[int], width: int, name: str) -> None:
@@ -167,7 +162,7 @@ def split_lines(lines: list[str], top: int, separator: str, name: str) -> list[l
         return parse_records(body, name, delimiter=separator, skipinitialspace=True, strict=True)
     # LingPy never quotes, so a lone quotation mark must not swallow rows.
     rows = _QUOTED_CELL.sub(lambda cell: cell[0].replace("\n", "\r"), body).split("\n")
-    with _bulk_reading():
+    with without_collection():
         return [
             list(map(_unquote, row.split("\t"))) if '"' in row else row.split("\t") for row in rows
         ]

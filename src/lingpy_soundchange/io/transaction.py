@@ -12,7 +12,7 @@ import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
-from ..errors import SoundChangeError
+from ..errors import SoundChangeError, file_errors
 
 STAGING_PREFIX = ".soundchange-staging-"
 LOCK = ".soundchange-lock"
@@ -38,15 +38,9 @@ def _checksum(content: bytes) -> str:
     return f"{len(content)}-{zlib.crc32(content):x}"
 
 
-@contextlib.contextmanager
-def explained(folder: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise SoundChangeError(
-            f"Cannot write to {folder}: {error.strerror}. Nothing there was lost. Make room, or "
-            "choose another --output."
-        ) from None
+def explained(folder: Path) -> contextlib.AbstractContextManager[None]:
+    remedy = "Nothing there was lost. Make room, or choose another --output."
+    return file_errors(f"Cannot write to {folder}", remedy)
 
 
 @contextlib.contextmanager

@@ -10,7 +10,7 @@ from lingpy.read.qlc import normalize_alignment
 from lingpy.sequence.sound_classes import token2class
 
 from .. import __version__
-from .collection import without_collection
+from ..io.collection import without_collection
 from .model import NAME
 from .morphemes import morphemes_of
 from .multiple import Multiple

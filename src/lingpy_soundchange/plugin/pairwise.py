@@ -13,9 +13,9 @@ from ..alignment.information import information_content
 from ..alignment.pairwise import align_pairs
 from ..alignment.paths import set_columns
 from ..data import Ragged
+from ..io.collection import without_collection
 from ..jit import kernel
 from .alphabet import alphabet_of
-from .collection import without_collection
 from .options import TOKENISING, for_lingpy, warn_of
 from .tokens import with_gaps, wordlist_of
 

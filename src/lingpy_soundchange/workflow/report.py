@@ -8,7 +8,7 @@ from typing import Any, Unpack
 import numpy as np
 
 from ..data import CognateSets
-from ..errors import SoundChangeError
+from ..errors import SoundChangeError, file_errors
 from ..findings.result import Findings
 from ..io.decisions import read_decisions
 from ..io.output.side_files import check_side_file, sealed, write_side_files
@@ -56,7 +56,9 @@ def write_report(
     with opened(dataset, **reading) as source:
         inputs = [*source.input_files(), *map(Path, filter(None, [decisions]))]
         check_side_file(path, inputs, overwrite)
-        folder = None if figures is None else _made(Path(figures))
+        if folder := None if figures is None else Path(figures):
+            with file_errors(f"Cannot make {folder}", "Give --figures another folder."):
+                folder.mkdir(parents=True, exist_ok=True)
         decided = read_decisions(decisions) if decisions else None
         content = Content(Findings(_sets_of(source)), source.cognates is None, decided)
         page = html_document(content)
@@ -77,13 +79,3 @@ def _sets_of(source: Source) -> Etymologies:
     tree, origin = tree_in(source, sets)
     rows, unaligned = [""] * len(sets.form), np.zeros(len(sets), bool)
     return Etymologies(source, sets, tree, origin, rows, {}, unaligned, np.zeros(len(rows), bool))
-
-
-def _made(folder: Path) -> Path:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise SoundChangeError(
-            f"Cannot make {folder}: {error.strerror}. Give --figures another folder."
-        ) from None
-    return folder

@@ -5,7 +5,6 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from ..evaluation.scenarios import describe_scenario
 from ..io.simulated import history_tables, write_wordlist
 from ..io.source import open_source
 from ..io.tables import Table
@@ -28,14 +27,15 @@ class Simulation(Result):
         return [*tree, *history_tables(scenario)]
 
     def describe(self) -> list[str]:
-        scenario, facts = self.scenario, describe_scenario(self.scenario)
-        wordlist = scenario.wordlist
+        scenario, wordlist = self.scenario, self.scenario.wordlist
+        loans = sum(bool(scenario.etymologies.loans(word)) for word in scenario.stage.tolist())
+        detectable = sum(contact.kind != "minor" for contact in scenario.contacts)
         return [
             f"Simulated {len(wordlist.languages):,} languages in {len(scenario.tree.roots):,} "
             f"families: {len(wordlist):,} forms for {len(wordlist.concepts):,} concepts, in "
             f"{len(scenario.sets):,} cognate sets.",
-            f"{facts['share of loans']:.0%} of the words were borrowed at some time, and "
-            f"{facts['detectable contacts']:,} contacts are detectable.",
+            f"{loans / len(wordlist):.0%} of the words were borrowed at some time, and "
+            f"{detectable:,} contacts are detectable.",
             "The truth is in tree.nwk, contacts.tsv, histories.csv and lects.csv.",
         ]
 
