@@ -10,7 +10,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from known_answers.scenarios import count_links
 
-from lingpy_soundchange import flow
 from lingpy_soundchange.data import CognateSets, Tree, Wordlist
 from lingpy_soundchange.data.tree import Clade
 from lingpy_soundchange.evaluation.contacts import score_contacts
@@ -18,6 +17,7 @@ from lingpy_soundchange.flow import spoken as spoken_words
 from lingpy_soundchange.flow.contacts import donor_mixture, set_merging
 from lingpy_soundchange.flow.lexicon import CodedLexicon
 from lingpy_soundchange.flow.links import NONE
+from lingpy_soundchange.flow.network import detect_loans, infer_network
 from lingpy_soundchange.flow.options import DIRECTIONS, SKELETONS, Variant
 from lingpy_soundchange.simulation.scenario import simulate_scenario
 from lingpy_soundchange.simulation.settings import Settings
@@ -31,7 +31,7 @@ VARIANTS = [Variant()] + [
 
 
 def network_of(scenario, variant=None, **options):
-    return flow.infer_network(scenario.wordlist, scenario.sets, scenario.tree, variant, **options)
+    return infer_network(scenario.wordlist, scenario.sets, scenario.tree, variant, **options)
 
 
 @pytest.fixture(scope="module")
@@ -71,7 +71,7 @@ def test_one_donor_with_many_recipients(coded):
         for name in members:
             rows[name] = changed(changed(family, 0.45, name), 0.5 * prone, rows["r"])
     cells = {name: " ".join(words) for name, words in rows.items()}
-    network = flow.infer_network(*coded("((r,s,t)A,(u,v)B,(w,x)C,y,z);", **cells))
+    network = infer_network(*coded("((r,s,t)A,(u,v)B,(w,x)C,y,z);", **cells))
     ids = network.tree.ids
     assert {(ids[x.source], ids[x.target], x.kind) for x in network.links} == {
         ("r", name, "directed") for name in "uvwxyz"
@@ -86,7 +86,7 @@ def test_loans_are_borrowed_words_with_sources_on_the_donors_side(spoken):
         assert link.target <= node[wordlist.language[loan.target_form]] < end[link.target]
         assert link.source <= node[wordlist.language[loan.source_form]] < end[link.source]
         assert 0 < loan.score <= 1
-    flagged = spoken.stage[flow.detect_loans(wordlist, spoken.sets, spoken.tree)]
+    flagged = spoken.stage[detect_loans(wordlist, spoken.sets, spoken.tree)]
     assert len(flagged) > 50
     assert np.mean([bool(spoken.etymologies.loans(stage)) for stage in flagged]) > 0.75
 
@@ -143,7 +143,7 @@ def test_the_order_of_the_input_does_not_matter(spoken, variant):
     expected = plain(network_of(spoken, variant), spoken.wordlist)
     other = shuffled(spoken, np.random.default_rng(1))
     assert expected[1]
-    assert plain(flow.infer_network(*other, variant), other[0]) == expected
+    assert plain(infer_network(*other, variant), other[0]) == expected
 
 
 def test_working_in_blocks_does_not_change_the_result(spoken, monkeypatch):

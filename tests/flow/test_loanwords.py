@@ -8,10 +8,10 @@ import pycldf
 import pytest
 
 import lingpy_soundchange as sc
-from lingpy_soundchange import flow
 from lingpy_soundchange.flow.chronology import Chronology
 from lingpy_soundchange.flow.descent import Descent
 from lingpy_soundchange.flow.lexicon import CodedLexicon
+from lingpy_soundchange.flow.network import infer_network
 from lingpy_soundchange.io.source import open_source
 
 CONCEPTS = 200
@@ -120,7 +120,7 @@ def test_a_concept_that_is_often_borrowed_elsewhere_raises_the_score(area):
         for each in wordlist.concepts
     ]
     linked = replace(wordlist, concepts=tuple(concepts))
-    before, loans = first_rows(area), flow.infer_network(linked, area.judgements.sets, tree).loans
+    before, loans = first_rows(area), infer_network(linked, area.judgements.sets, tree).loans
     after = {wordlist.form_ids[each.target_form]: each.score for each in loans}
     assert len(both := before.keys() & after.keys()) > 100
     assert all((after[form] > before[form].score) == int(form[3:]) % 2 for form in both)
@@ -167,7 +167,7 @@ def dated(wordlist, **years):
 @pytest.mark.parametrize("years", [{}, {"old": 500}])
 def test_an_attested_ancestor_is_recognised_and_lends_to_others_only(lineage, years):
     wordlist, sets, tree = lineage(FOREST.replace("(d,e)D", "d,e"))
-    network = flow.infer_network(dated(wordlist, **years), sets, tree)
+    network = infer_network(dated(wordlist, **years), sets, tree)
     ids = network.tree.ids
     assert [ids[node] for node in network.ancestors] == ["old"]
     assert {ids[link.target] for link in network.links} == {"x"}
@@ -180,7 +180,7 @@ def test_no_language_lends_to_one_that_died_before_it(lineage):
     may_lend, node = Chronology.of(descent, wordlist).may_lend, descent.lexicon.tree.ids.index
     allowed = {"x old": True, "old x": False, "k x": False, "k y": True, "O x": True, "k U": False}
     assert {pair: may_lend[*map(node, pair.split())] for pair in allowed} == allowed
-    network = flow.infer_network(wordlist, sets, tree)
+    network = infer_network(wordlist, sets, tree)
     into_x = [link for link in network.links if link.target == node("x")]
     assert network.links and not any(network.tree.is_leaf[link.source] for link in into_x)
 

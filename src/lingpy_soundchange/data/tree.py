@@ -85,6 +85,14 @@ class Tree:
             np.array([node.rival_root for node in nodes], np.float64),
         )
 
+    def clades(self) -> list[Clade]:
+        """Per node, and last of all an unlabelled one above the roots."""
+        nodes = zip(self.ids, self.language.tolist(), self.length.tolist(), self.names)
+        clades = [Clade(key, [], at, length, name) for key, at, length, name in nodes] + [Clade()]
+        for clade, parent in zip(clades, self.parent.tolist()):
+            clades[parent].children.append(clade)
+        return clades
+
     def __len__(self) -> int:
         return len(self.ids)
 

@@ -12,15 +12,10 @@ _BELOW = "\t"  # ends the ID of such a leaf; no ID of a node has it
 
 
 def with_ancestors_as_leaves(tree: Tree) -> Tree:
-    clades = [
-        Clade(label, [], int(language), float(length), name)
-        for label, language, length, name in zip(tree.ids, tree.language, tree.length, tree.names)
-    ]
-    clades.append(Clade())
-    for clade, parent, is_leaf in zip(clades, tree.parent.tolist(), tree.is_leaf):
-        clades[parent].children.append(clade)
-        if clade.language >= 0 and not is_leaf:
-            clade.children.append(Clade(clade.label + _BELOW, [], clade.language, 0.0, clade.name))
+    clades = tree.clades()
+    for clade in clades:
+        if clade.language >= 0 and clade.children:
+            clade.children.insert(0, Clade(clade.label + _BELOW, [], clade.language, 0, clade.name))
             clade.language = -1
     return Tree.from_clades(clades[-1].children)
 

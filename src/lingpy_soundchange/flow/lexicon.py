@@ -7,7 +7,6 @@ import numpy as np
 
 from ..data import CognateSets, Ragged, Tree, Wordlist
 from ..data.ragged import offsets_of, spans
-from ..data.tree import Clade
 from ..errors import SoundChangeError
 
 FEWEST_LANGUAGES = 3
@@ -101,11 +100,7 @@ def check_language_count(count: int) -> None:
 
 def sorted_tree(tree: Tree) -> Tree:
     """The same tree, with siblings in the order of their IDs."""
-    clades = [
-        Clade(label, [], int(language), float(length), name)
-        for label, language, length, name in zip(tree.ids, tree.language, tree.length, tree.names)
-    ]
-    clades.append(Clade())
-    for node in sorted(range(len(tree)), key=tree.ids.__getitem__):
-        clades[tree.parent[node]].children.append(clades[node])
+    clades = tree.clades()
+    for clade in clades:
+        clade.children.sort(key=lambda child: child.label)
     return Tree.from_clades(clades[-1].children)

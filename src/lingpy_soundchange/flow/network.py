@@ -23,7 +23,6 @@ from .loans.listing import list_loans, suspects
 from .options import MAX_BOOTSTRAP, Variant
 from .survey import FlowSurvey
 
-Network = ContactNetwork
 _CONFIDENT = 0.7
 
 

@@ -33,7 +33,7 @@ class Relations:
     @cached_property
     def level(self) -> np.ndarray:
         """Per node, from 1 for a root. One more entry, 0, serves the index -1."""
-        return np.append(self.is_above.sum(axis=0), 0)
+        return np.append(self.tree.depth + 1, 0)
 
     @cached_property
     def leaf_shares(self) -> np.ndarray:

@@ -46,7 +46,10 @@ class SpokenWords:
         return len(self.node)
 
     def align(self, word: np.ndarray, other: np.ndarray) -> tuple[np.ndarray, Ragged]:
-        return self.likeness.align(self.form[word], self.form[other])
+        """Per pair: the similarity, and the sound that faces each of `word`, or 0 for a gap."""
+        similarity, partner = self.likeness.align(self.form[word], self.form[other])
+        at = self.sounds.offsets[other][partner.row_of_value] + partner.values
+        return similarity, partner.with_values(self.sounds.values[at] * (partner.values >= 0))
 
     def cognate_pairs(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """Each word with each of its cognates in other languages, a block of words at a time."""

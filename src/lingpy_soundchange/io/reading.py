@@ -22,6 +22,11 @@ class ReadingOptions(TypedDict, total=False):
     clts: str | PathLike[str] | None
 
 
+def as_list(values: str | Iterable[str]) -> list[str]:
+    """An option that may be repeated also takes a single value."""
+    return [values] if isinstance(values, str) else list(values)
+
+
 @dataclass(frozen=True)
 class Reading:
     """A result keeps these, so that later commands see the words that it was computed from."""
@@ -36,15 +41,10 @@ class Reading:
         if unknown := options.keys() - ReadingOptions.__annotations__.keys():
             raise TypeError(f"Unexpected keyword {min(unknown)!r}")
         given, only = options.get("columns", {}), options.get("only", ())
-        pairs = (
-            [f"{role}={name}" for role, name in given.items()]
-            if isinstance(given, Mapping)
-            else [given]
-            if isinstance(given, str)
-            else given
-        )
+        if isinstance(given, Mapping):
+            given = [f"{role}={name}" for role, name in given.items()]
         columns = {}
-        for pair in pairs:
+        for pair in as_list(given):
             role, equals, name = map(str.strip, pair.partition("="))
             if not equals or role.casefold() not in ROLES:
                 raise SoundChangeError(
@@ -54,7 +54,7 @@ class Reading:
             columns[role.casefold()] = name
         path = options.get("profile")
         profile = read_profile(path) if path else {}
-        return cls(columns, profile, (only,) if isinstance(only, str) else tuple(only))
+        return cls(columns, profile, tuple(as_list(only)))
 
     def over(self, stored: "Reading") -> "Reading":
         columns = {**stored.columns, **self.columns}

@@ -20,7 +20,7 @@ from ..io import spreadsheet
 from ..io.edictor import NODE, edictor_table
 from ..io.newick_text import to_newick
 from ..io.output.side_files import check_side_file, write_side_files
-from ..io.reading import ReadingOptions
+from ..io.reading import ReadingOptions, as_list
 from ..io.source import Source
 from ..io.stored import Etymologies, StoredForm, follows_decisions
 from ..io.text import RawTable
@@ -74,7 +74,7 @@ def export(
     with opened(dataset, **reading) as source:
         inputs = source.input_files()
         check_side_file(path, inputs, overwrite=True)
-        made = _FORMATS[suffix](source, _listed(nodes), suffix)
+        made = _FORMATS[suffix](source, as_list(nodes), suffix)
     files, tree_path = {path: made.content}, None
     if made.tree:
         trees = [to_newick(made.tree, root) for root in made.tree.roots]
@@ -90,11 +90,7 @@ def to_lingpy(
     from ..plugin.wordlist import wordlist_of
 
     with opened(dataset, **reading) as source:
-        return wordlist_of(_tabulate(source, _listed(nodes), numbers_only=True)[1])
-
-
-def _listed(nodes: str | Iterable[str]) -> list[str]:
-    return [nodes] if isinstance(nodes, str) else list(nodes)
+        return wordlist_of(_tabulate(source, as_list(nodes), numbers_only=True)[1])
 
 
 def _inner_nodes(tree: Tree | None, nodes: list[str]) -> set[int]:

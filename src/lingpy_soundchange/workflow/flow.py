@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, astuple, dataclass, replace
 from functools import cached_property
 from typing import Any, Unpack
 
@@ -10,11 +10,11 @@ import numpy as np
 
 from ..flow.causal.skeleton import MAX_TRIES
 from ..flow.lexicon import check_language_count
-from ..flow.links import NONE, SURE, Link
-from ..flow.network import Network, check_bootstrap, infer_network
+from ..flow.links import NONE, SURE, ContactNetwork, Link
+from ..flow.network import check_bootstrap, infer_network
 from ..flow.options import Variant
 from ..io import graphs
-from ..io.reading import ReadingOptions
+from ..io.reading import ReadingOptions, as_list
 from ..io.source import Source, open_source
 from ..io.stored import stored_ancestors
 from ..io.tables import Column, Table
@@ -68,20 +68,12 @@ class LexicalFlow(Result):
     variant: Variant
     judgements: Judgements
     placed: PlacedTree
-    network: Network
+    network: ContactNetwork
 
     def _rows(self, links: tuple[Link, ...], prefix: str) -> tuple[Contact, ...]:
         ids = self.network.tree.ids
         return tuple(
-            Contact(
-                f"{prefix}-{number}",
-                ids[link.source],
-                ids[link.target],
-                link.kind,
-                link.weight,
-                link.support,
-                link.direction_support,
-            )
+            Contact(f"{prefix}-{number}", ids[link.source], ids[link.target], *astuple(link)[2:])
             for number, link in enumerate(links, 1)
         )
 
@@ -132,16 +124,7 @@ class LexicalFlow(Result):
         return graphs.dot_text(self.graph())
 
     def tables(self) -> list[Table]:
-        flow = [
-            (
-                r.id,
-                r.source,
-                r.target,
-                r.kind,
-                *map(_decimal, (r.weight, r.support, r.direction_support)),
-            )
-            for r in self._all_rows()
-        ]
+        flow = [(*row[:4], *map(_decimal, row[4:])) for row in map(astuple, self._all_rows())]
         tables = [*self.judgements.tables(), *self.placed.tables()]
         tables.append(Table("flow.csv", _FLOW, flow, f"Lexical flow by {self.variant}"))
         earlier = self.source.table("BorrowingTable")
@@ -215,8 +198,7 @@ def infer_flow(
     variant = Variant.of(method, states, skeleton, direction)
     check_bootstrap(bootstrap)
     if not isinstance(ancestors, Mapping):
-        listed = [ancestors] if isinstance(ancestors, str) else ancestors
-        ancestors = dict(each.partition("=")[::2] for each in listed)
+        ancestors = dict(each.partition("=")[::2] for each in as_list(ancestors))
     source = open_source(dataset, tree=tree, ancestors=ancestors, **reading)
     wordlist = source.wordlist
     check_language_count(len(np.unique(wordlist.language[wordlist.attested])))
@@ -238,7 +220,7 @@ def infer_flow(
     return LexicalFlow(source, options, variant, judgements, placed, network)
 
 
-def _take_notes(source: Source, judgements: Judgements, network: Network) -> None:
+def _take_notes(source: Source, judgements: Judgements, network: ContactNetwork) -> None:
     unjudged = source.wordlist.attested.copy()
     unjudged[judgements.sets.form] = False
     example = source.wordlist.form_ids[int(unjudged.argmax())]

@@ -101,7 +101,7 @@ def open_case(
         ruling = Ruling()
         loans = wordlist.loan | ruling.mark_loans(decided, wordlist)
         if without_detected_loans:
-            from ..flow import detect_loans
+            from ..flow.network import detect_loans
 
             loans = loans | detect_loans(wordlist, sets, placed.tree, seed=seed)
         placed = dataclasses.replace(

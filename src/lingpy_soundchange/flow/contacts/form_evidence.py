@@ -9,6 +9,7 @@ from ...alignment.counting import others_like
 from ...data import Wordlist
 from ...learning.network import Features
 from ..descent import Descent
+from ..pooling import centred
 from ..relations import Relations
 from ..similarity import best_per_group
 from ..spoken import SpokenWords, has_forms
@@ -71,7 +72,8 @@ def _count(words: SpokenWords, leaves: np.ndarray, concepts: np.ndarray) -> dict
     """Per donor and recipient among `leaves`: sums over the words that they share."""
     place, count = np.searchsorted(leaves, words.node), len(leaves)
     counts: dict[str, np.ndarray] = defaultdict(lambda: np.zeros(count * count, np.float32))
-    blocks = [(word, other, words.align(word, other)[0]) for word, other in words.cognate_pairs()]
+    align, form = words.likeness.align, words.form
+    blocks = [(a, b, align(form[a], form[b])[0]) for a, b in words.cognate_pairs()]
     irregularity, cases = _irregularity(words, blocks), []
     for word, other, similarity in blocks:
         closer, farther = _best_matches(
@@ -135,13 +137,9 @@ def _irregularity(words: SpokenWords, blocks: Sequence[tuple[np.ndarray, ...]]) 
     word, other = map(np.concatenate, zip(*nearest))
     partner = words.align(word, other)[1]
     row = partner.row_of_value
-    facing = words.sounds.values[words.sounds.offsets[other][row] + partner.values]
-    context = (words.node[word][row], words.node[other][row], facing * (partner.values >= 0))
+    context = (words.node[word][row], words.node[other][row], partner.values)
     sound = words.sounds.take(word).values
     surprise = np.log((others_like(*context) + 1) / (others_like(*context, sound) + 0.3))
     mean = np.bincount(row, surprise) / partner.lengths
-    language = words.node[word]
-    irregularity[word] = (
-        mean - (np.bincount(language, mean) / np.bincount(language).clip(1))[language]
-    )
+    irregularity[word] = centred(mean, words.node[word])
     return irregularity

@@ -10,7 +10,7 @@ from ...data import Wordlist
 from ...data.ragged import offsets_of
 from ..descent import Descent
 from ..links import Link, Loan
-from ..pooling import greatest
+from ..pooling import greatest, mean_by
 from ..similarity import best_per_group
 from .transfers import Transfer, TransferSearch
 
@@ -82,7 +82,7 @@ def _odds(transfer: Transfer, chance: np.ndarray, borrowed: np.ndarray) -> np.nd
 def _proneness(wordlist: Wordlist, borrowed: np.ndarray, forms: np.ndarray) -> np.ndarray:
     """Per form: how much more often than usual the other languages borrowed its concept."""
     concept, language = wordlist.concept[forms], wordlist.language[forms]
-    usual = (np.bincount(language, borrowed[forms]) / np.bincount(language).clip(1))[language]
+    usual = mean_by(language, borrowed[forms], 0)[language]
     cell = identify(concept, language)
     found, expected = (
         np.bincount(concept, each)[concept] - np.bincount(cell, each)[cell] + _CONCEPT_PRIOR

@@ -38,9 +38,7 @@ class KinMatches:
 def _compare(words: SpokenWords, word: np.ndarray, other: np.ndarray) -> tuple[np.ndarray, ...]:
     similarity, partner = words.align(word, other)
     row, pair = partner.row_of_value, identify(words.node[word], words.node[other])
-    facing = words.sounds.values[words.sounds.offsets[other][row] + partner.values]
-    facing = facing * (partner.values >= 0)
-    sound = words.sounds.take(word).values
+    facing, sound = partner.values, words.sounds.take(word).values
     context = identify(pair[row], facing)
     outcome = identify(context, sound)
     surprise = np.log(np.bincount(context)[context] / (np.bincount(outcome)[outcome] - 0.7))

@@ -82,10 +82,9 @@ class WordEvidence:
         that the language shows with that family in the matches of other concepts."""
         words, foreign = self.words, self.foreign
         partner = words.align(foreign.word, foreign.other)[1]
-        row, is_paired = partner.row_of_value, partner.values >= 0
+        row, facing = partner.row_of_value, partner.values
         sounds, word, other = words.sounds, foreign.word[row], foreign.other[row]
         at = sounds.offsets[word] + np.arange(len(row)) - partner.offsets[row]
-        facing = sounds.values[sounds.offsets[other] + partner.values] * is_paired
         node = words.node[sounds.row_of_value]
         usual = ((others_like(node, sounds.values) + 1) / np.bincount(node)[node])[at]
         weight = (chance / np.bincount(foreign.word, chance).clip(1)[foreign.word])[row]
@@ -97,7 +96,7 @@ class WordEvidence:
         context = identify(words.node[word], words.family[other], facing)
         found = elsewhere(identify(context, sounds.values[at])) + 3 * usual
         logs = np.log(found / (elsewhere(context) + 3) / usual)
-        return np.bincount(row, logs * is_paired, len(chance))
+        return np.bincount(row, logs * (facing > 0), len(chance))
 
     @cached_property
     def _best_match(self) -> np.ndarray:
