@@ -24,7 +24,7 @@ def count_ancestral_sets(scenario: Scenario, method: str) -> np.ndarray:
     etymon = np.array([stage.etymon for stage in scenario.etymologies.stages])
     form = lexicon.form[np.unique(lexicon.cognateset, return_index=True)[1]]
     inner = np.flatnonzero(~lexicon.tree.is_leaf)
-    lects = scenario.known.lect[[scenario.tree.ids.index(lexicon.tree.ids[n]) for n in inner]]
+    lects = np.array([int(lexicon.tree.ids[n].rpartition("_")[2]) for n in inner], int)
     words = scenario.etymologies.words[lects]
     true = etymon[words[:, scenario.wordlist.concept[form]]] == etymon[scenario.stage[form]]
     found = ancestral_states(lexicon, method)[inner]

@@ -17,6 +17,7 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls, qn
 from docx.shared import Cm, Pt, RGBColor
 
+from ..io.archives import packaged
 from .blocks import (
     CELL_PADDING,
     TABLE_SIZE,
@@ -28,7 +29,6 @@ from .blocks import (
     TreeLine,
     printable,
 )
-from .office import packaged
 
 _FONT, _BRANCH_FONT = "Charis SIL", "Courier New"
 _TWIPS = 20  # to the point

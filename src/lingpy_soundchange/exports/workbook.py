@@ -9,8 +9,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 from xml.sax.saxutils import escape, quoteattr
 
+from ..io.archives import packaged
 from ..io.text import finite
-from .office import packaged
 
 _MOST_ROWS, _LONGEST_CELL, _LONGEST_TITLE = 2**20 - 1, 2**15 - 1, 31  # Excel's limits
 _NOT_IN_TITLES = re.compile("[\\[\\]:*?/\\\\'\x00-\x1f\ufffe\uffff]")

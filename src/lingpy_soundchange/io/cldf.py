@@ -19,6 +19,7 @@ import pycldf
 from csvw.dsv_dialects import Dialect
 
 from ..errors import SoundChangeError
+from .archives import packaged
 from .text import RawTable, decode, fit_rows, parse_records
 
 TERMS = "http://cldf.clld.org/v1.0/terms.rdf#"
@@ -83,12 +84,7 @@ class TableFile:
 
     def content(self, records: list[list[str]]) -> bytes:
         content = table_bytes(records, self.dialect)
-        if self.path.suffix != ".zip":
-            return content
-        archive = io.BytesIO()
-        with zipfile.ZipFile(archive, "w") as zipped:
-            zipped.writestr(zipfile.ZipInfo(self.path.stem), content, zipfile.ZIP_DEFLATED)
-        return archive.getvalue()
+        return packaged({self.path.stem: content}, None) if self.path.suffix == ".zip" else content
 
 
 def table_bytes(records: Iterable[Sequence[str]], dialect: Dialect) -> bytes:

@@ -6,7 +6,8 @@ from pathlib import Path
 import pycldf
 from csvw.dsv_dialects import Dialect
 
-from .cldf import LISTS, TERMS, table_bytes
+from .cldf import TERMS, table_bytes
+from .tables import Column
 
 Columns = dict[tuple[str, str], Sequence[str]]
 """The cells by the name and the CLDF term of their column."""
@@ -25,12 +26,7 @@ def write_components(
         if component == "LanguageTable":  # cldfviz.tree fails without this column
             columns = dict(columns)
             columns.setdefault(("Glottocode", "glottocode"), [""] * len(columns["ID", "id"]))
-        specs = [
-            {"name": name}
-            | ({"propertyUrl": TERMS + term} if term else {})
-            | ({"separator": LISTS[term]} if term in LISTS else {})
-            for name, term in columns
-        ]
+        specs = [Column(name, term=term, datatype="").spec() for name, term in columns]
         schema = {"columns": specs, "primaryKey": ["ID"]}
         dataset.add_component(
             {"url": url, "dc:conformsTo": TERMS + component, "tableSchema": schema}

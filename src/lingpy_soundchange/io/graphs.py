@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _ARROWHEADS = {"undirected": "none", "bidirected": "both"}
 
 
@@ -11,7 +11,7 @@ def graphml_text(graph: Any) -> str:
     import networkx
 
     lines = networkx.generate_graphml(graph, named_key_ids=True)
-    text = _NOT_IN_XML.sub("\ufffd", "\n".join(lines))
+    text = NOT_IN_XML.sub("\ufffd", "\n".join(lines))
     return f'<?xml version="1.0" encoding="utf-8"?>\n{text}\n'
 
 
@@ -33,5 +33,5 @@ def dot_text(graph: Any) -> str:
 
 
 def _quoted(text: str) -> str:
-    escaped = _NOT_IN_XML.sub("\ufffd", text).replace("\\", "\\\\").replace('"', '\\"')
+    escaped = NOT_IN_XML.sub("\ufffd", text).replace("\\", "\\\\").replace('"', '\\"')
     return '"' + "\\n".join(escaped.splitlines()) + '"'

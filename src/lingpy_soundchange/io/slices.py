@@ -1,7 +1,6 @@
 """Which sounds of a form a partial cognate judgement covers."""
 
 import re
-from collections import Counter
 
 import numpy as np
 
@@ -96,9 +95,6 @@ def _ends(part: str) -> list[str]:
 
 def _order_within_form(form: np.ndarray, morphemes: np.ndarray) -> np.ndarray:
     """Per row its rank among those of its form; -1 unless there is one row per morpheme."""
-    totals, seen = Counter(form.tolist()), Counter[int]()
-    ranks = []
-    for index, count in zip(form.tolist(), morphemes.tolist()):
-        ranks.append(seen[index] if totals[index] == count else -1)
-        seen[index] += 1
-    return np.array(ranks)
+    order, ranks = np.argsort(form, kind="stable"), np.empty(len(form), int)
+    ranks[order] = np.arange(len(form)) - np.searchsorted(form[order], form[order])
+    return np.where(np.bincount(form)[form] == morphemes, ranks, -1)

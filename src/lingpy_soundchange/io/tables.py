@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from .cldf import LISTS, TERMS
+
 OUR_PREFIX = "soundchange-"
 """Starts the ID of every row that we add to a table that may also hold the authors' rows."""
 
@@ -16,6 +18,17 @@ class Column:
     datatype: str = "string"
     separator: str = ""
     references: str = ""  # a file such as "nodes.csv", or a component such as "FormTable"
+
+    def spec(self) -> dict[str, str]:
+        """As the metadata describes it."""
+        spec = {
+            "name": self.name,
+            "datatype": self.datatype,
+            "propertyUrl": self.term and TERMS + self.term,
+            "separator": self.separator or LISTS.get(self.term, ""),
+            "dc:description": self.description,
+        }
+        return {key: value for key, value in spec.items() if value}
 
 
 @dataclass(frozen=True)

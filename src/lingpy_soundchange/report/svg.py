@@ -2,19 +2,19 @@
 
 import html
 import math
-import re
 import unicodedata
 from urllib.parse import urlencode
+
+from ..io.graphs import NOT_IN_XML
 
 INK, MUTED, RULE, BAND = "#1f2933", "#66727f", "#aab3bd", "#f4f6f8"
 GREEN, RED, BLUE = "#1b7f4f", "#b8431f", "#1d5c96"
 FONT = "'Noto Sans', 'Segoe UI', 'Helvetica Neue', 'DejaVu Sans', Arial, sans-serif"
 Point = tuple[float, float]
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def escaped(content: str) -> str:
-    return html.escape(_NOT_IN_XML.sub("\ufffd", content))
+    return html.escape(NOT_IN_XML.sub("\ufffd", content))
 
 
 def element(name: str, markup: str = "", /, **attributes: object) -> str:

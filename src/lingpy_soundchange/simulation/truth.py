@@ -18,7 +18,6 @@ FEWEST_DETECTABLE = 4
 @dataclass(frozen=True, eq=False)
 class KnownTree:
     tree: Tree
-    lect: np.ndarray  # per node
     branch: np.ndarray  # per lect: the node on whose branch it lies or branches off; else -1
     is_ancestral: np.ndarray  # per lect: it is recorded, or has recorded descendants
 
@@ -68,15 +67,14 @@ def known_tree(geography: Geography, recorded: Sequence[int], unresolved: float)
         clades[lect] = Clade(lect_id(geography, lect), [], language, round(length(lect), 1))
         clades[node_above(lect)].children.append(clades[lect])
     tree = Tree.from_clades(clades[-1].children)
-    lect_of = np.array([int(node.rpartition("_")[2]) for node in tree.ids])
     branch = np.full(len(lects) + 1, -1)
-    for node, lect in enumerate(lect_of.tolist()):
+    for node, lect in enumerate(int(label.rpartition("_")[2]) for label in tree.ids):
         branch[lect] = node
         while (lect := lects[lect].parent) >= 0 and lineages[lect] == 1:
             branch[lect] = node
     for lect in np.flatnonzero(branch[:-1] < 0).tolist():
         branch[lect] = branch[lects[lect].parent]
-    return KnownTree(tree, lect_of, branch[:-1], is_ancestral)
+    return KnownTree(tree, branch[:-1], is_ancestral)
 
 
 def detectable_contacts(

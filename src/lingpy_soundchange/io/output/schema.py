@@ -8,26 +8,18 @@ import pycldf
 from csvw.dsv_dialects import Dialect
 
 from ... import __version__
-from ..cldf import GENERATED_BY, LISTS, OUR_MARK, TERMS
+from ..cldf import GENERATED_BY, OUR_MARK, TERMS
 from ..tables import Column, Table
 
 OUR_DIALECT = Dialect(commentPrefix=None)
 
 
-def column_spec(column: Column) -> dict[str, Any]:
-    spec = {
-        "name": column.name,
-        "datatype": column.datatype,
-        "propertyUrl": column.term and TERMS + column.term,
-        "separator": column.separator or LISTS.get(column.term, ""),
-        "dc:description": column.description,
-    }
-    return {key: value for key, value in spec.items() if value}
-
-
 def declare(dataset: pycldf.Dataset, table: Table, url: str, command: str) -> None:
     """Add a table of ours, in the place of its earlier version if there is one."""
-    schema = {"columns": list(map(column_spec, table.columns)), "primaryKey": table.columns[0].name}
+    schema = {
+        "columns": [each.spec() for each in table.columns],
+        "primaryKey": table.columns[0].name,
+    }
     spec = {"url": url, GENERATED_BY: f"{OUR_MARK} {command}", "tableSchema": schema}
     if table.component:
         spec["dc:conformsTo"] = TERMS + table.component

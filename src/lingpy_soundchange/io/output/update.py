@@ -279,7 +279,7 @@ class DatasetUpdate:
         matches = [each for each in columns if column.term and term_of(each) == column.term]
         matches += [each for each in columns if each.header.casefold() == column.name.casefold()]
         if not matches:
-            self.dataset.add_columns(existing, schema.column_spec(column))
+            self.dataset.add_columns(existing, column.spec())
         name = matches[0].header if matches else column.name
         at = file.table.position(name)
         if at is None:

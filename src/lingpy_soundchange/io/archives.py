@@ -1,13 +1,13 @@
-"""What workbooks and documents share: both are zipped XML."""
+"""Zip archives: workbooks, documents and compressed tables."""
 
 import io
 import zipfile
 from collections.abc import Mapping
 
 
-def packaged(parts: Mapping[str, str | bytes]) -> bytes:
+def packaged(parts: Mapping[str, str | bytes], level: int | None = 3) -> bytes:
     """Without dates, so that the same result gives the same file."""
     with zipfile.ZipFile(saved := io.BytesIO(), "w") as archive:
         for name, content in parts.items():
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, 3)
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, level)
     return saved.getvalue()
