@@ -63,7 +63,8 @@ def add_repeated(parser: argparse.ArgumentParser, name: str, metavar: str, meani
     )
 
 
-def add_output(parser: argparse.ArgumentParser) -> None:
+def add_seed_and_output(parser: argparse.ArgumentParser) -> None:
+    add_seed(parser)
     target = parser.add_mutually_exclusive_group()
     target.add_argument(
         "--output",

@@ -11,8 +11,7 @@ def register(parser: argparse.ArgumentParser) -> None:
         "--realign", action="store_true", help="replace the alignments that the dataset has"
     )
     cli.add_concepticon(parser)
-    cli.add_seed(parser)
-    cli.add_output(parser)
+    cli.add_seed_and_output(parser)
 
 
 @cli.command

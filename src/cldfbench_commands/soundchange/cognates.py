@@ -28,8 +28,7 @@ def register(parser: argparse.ArgumentParser) -> None:
         help="join forms up to this distance, from 0 to 1; 0.5 for learned and 0.45 for iwd",
     )
     cli.add_concepticon(parser)
-    cli.add_seed(parser)
-    cli.add_output(parser)
+    cli.add_seed_and_output(parser)
 
 
 @cli.command

@@ -15,8 +15,7 @@ def register(parser: argparse.ArgumentParser) -> None:
         help="two languages, by ID or name; may be repeated",
     )
     cli.add_concepticon(parser)
-    cli.add_seed(parser)
-    cli.add_output(parser)
+    cli.add_seed_and_output(parser)
 
 
 @cli.command

@@ -35,8 +35,7 @@ def register(parser: argparse.ArgumentParser) -> None:
     add("--dot", metavar="FILE", type=Path, help="also write the network for Graphviz")
     cli.add_tree(parser)
     cli.add_ancestor(parser)
-    cli.add_seed(parser)
-    cli.add_output(parser)
+    cli.add_seed_and_output(parser)
 
 
 @cli.command

@@ -11,8 +11,7 @@ def register(parser: argparse.ArgumentParser) -> None:
     cli.add_ancestor(parser)
     cli.add_decisions(parser)
     cli.add_tree(parser)
-    cli.add_seed(parser)
-    cli.add_output(parser)
+    cli.add_seed_and_output(parser)
 
 
 @cli.command

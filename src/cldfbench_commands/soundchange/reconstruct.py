@@ -25,8 +25,7 @@ def register(parser: argparse.ArgumentParser) -> None:
         help="leave out the loans that soundchange.flow finds, besides those that are marked",
     )
     cli.add_tree(parser)
-    cli.add_seed(parser)
-    cli.add_output(parser)
+    cli.add_seed_and_output(parser)
 
 
 @cli.command

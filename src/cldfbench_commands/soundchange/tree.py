@@ -8,8 +8,7 @@ from lingpy_soundchange import cli
 def register(parser: argparse.ArgumentParser) -> None:
     cli.add_dataset(parser)
     cli.add_glottolog(parser)
-    cli.add_seed(parser)
-    cli.add_output(parser)
+    cli.add_seed_and_output(parser)
 
 
 @cli.command

@@ -53,6 +53,13 @@ def made_by(table: Any) -> str:
     return command if mark == OUR_MARK else ""
 
 
+def provenance(dataset: pycldf.Dataset) -> list[tuple[str, Any]]:
+    """The title of each entry, and the entry."""
+    entries = dataset.properties.get(GENERATED_BY, [])
+    listed = entries if isinstance(entries, list) else [entries]
+    return [(str(x.get("dc:title", "")) if isinstance(x, dict) else "", x) for x in listed]
+
+
 def local_file(directory: Path, url: str) -> Path:
     """The file behind a URL of the metadata, or its zipped form. It must lie in the dataset."""
     path = Path(os.path.normpath(directory / url))

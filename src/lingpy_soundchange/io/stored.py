@@ -11,7 +11,7 @@ import numpy as np
 from ..data import CognateSets, Tree
 from ..data.mappings import grouped, positions
 from ..trees.assembly import pruned
-from .cldf import GENERATED_BY, OUR_MARK
+from .cldf import OUR_MARK, provenance
 from .source import Source
 from .text import finite
 from .trees import from_earlier_run
@@ -118,10 +118,8 @@ def stored_protoforms(source: Source, tree: Tree) -> dict[str, list[StoredForm]]
 
 def stored_runs(source: Source) -> list[tuple[str, str, dict[str, object]]]:
     """The command, version and options of each run in the provenance."""
-    entries = source.files.dataset.properties.get(GENERATED_BY, [])
     runs = []
-    for entry in entries if isinstance(entries, list) else [entries]:
-        title = str(entry.get("dc:title", "")) if isinstance(entry, dict) else ""
+    for title, entry in provenance(source.files.dataset):
         if title.startswith(f"{OUR_MARK} "):
             try:
                 options = dict(json.loads(entry["dc:description"]))

@@ -8,7 +8,7 @@ import pycldf
 from csvw.dsv_dialects import Dialect
 
 from ... import __version__
-from ..cldf import GENERATED_BY, OUR_MARK, TERMS
+from ..cldf import GENERATED_BY, OUR_MARK, TERMS, provenance
 from ..tables import Column, Table
 
 OUR_DIALECT = Dialect(commentPrefix=None)
@@ -66,25 +66,18 @@ def _identity(item: Any) -> str:
     return str((item.get("url") or item.get("name") or item) if isinstance(item, dict) else item)
 
 
-def drop_provenance(dataset: pycldf.Dataset, commands: Iterable[str]) -> None:
-    titles = {f"{OUR_MARK} {command}" for command in commands}
-    if isinstance(entries := dataset.properties.get(GENERATED_BY), list):
-        entries[:] = [
-            e for e in entries if not (isinstance(e, dict) and e.get("dc:title") in titles)
-        ]
-
-
-def record_provenance(dataset: pycldf.Dataset, command: str, options: Mapping[str, object]) -> None:
-    """One entry per command, replaced by each run of it."""
-    title = f"{OUR_MARK} {command}"
+def record_provenance(
+    dataset: pycldf.Dataset, command: str, options: Mapping[str, object], gone: Iterable[str]
+) -> None:
+    """One entry per command, replaced by each run of it. Those that are `gone` lose theirs."""
+    title, *dropped = (f"{OUR_MARK} {each}" for each in (command, *gone))
     entry = {
         "dc:title": title,
         "dc:hasVersion": __version__,
         "dc:description": json.dumps(dict(options), ensure_ascii=False, default=str),
     }
-    entries = dataset.properties.get(GENERATED_BY, [])
-    entries = list(entries) if isinstance(entries, list) else [entries]
-    titles = [isinstance(each, dict) and each.get("dc:title") for each in entries]
+    kept = [pair for pair in provenance(dataset) if pair[0] not in dropped]
+    titles, entries = [pair[0] for pair in kept], [pair[1] for pair in kept]
     position = titles.index(title) if title in titles else len(entries)
     entries[position : position + 1] = [entry]
     dataset.properties[GENERATED_BY] = entries

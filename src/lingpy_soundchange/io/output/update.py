@@ -88,8 +88,8 @@ class DatasetUpdate:
         for each in self.dataset.tables:  # the order must not depend on the number of runs
             if made_by(each):
                 each.tableSchema.foreignKeys.sort(key=lambda key: key.columnReference)
-        schema.drop_provenance(self.dataset, commands - set(map(made_by, self.dataset.tables)))
-        schema.record_provenance(self.dataset, self.command, options)
+        gone = commands - set(map(made_by, self.dataset.tables))
+        schema.record_provenance(self.dataset, self.command, options, gone)
         if reading.text():
             self.dataset.properties[READING] = reading.text()
         versions = (
