@@ -1,7 +1,8 @@
 """The column score of multiple alignments (List 2014)."""
 
-from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
+
+from ..data.mappings import grouped
 
 Rows = Mapping[Hashable, Sequence[str]]
 
@@ -17,9 +18,6 @@ def column_f(predicted: Rows, gold: Rows) -> float:
 
 
 def _columns(rows: Rows) -> set[frozenset[tuple[Hashable, int]]]:
-    members = defaultdict(list)
-    for key, row in rows.items():
-        filled = [column for column, segment in enumerate(row) if segment != "-"]
-        for place, column in enumerate(filled):
-            members[column].append((key, place))
+    filled = {key: [at for at, cell in enumerate(row) if cell != "-"] for key, row in rows.items()}
+    members = grouped((at, (key, place)) for key in rows for place, at in enumerate(filled[key]))
     return set(map(frozenset, members.values()))

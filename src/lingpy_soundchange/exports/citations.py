@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
+from ..data.mappings import grouped
 from ..io.stored import Etymologies
 from ..io.text import RawTable
 
@@ -84,11 +85,9 @@ class Citations:
             return {}
 
     def _cite(self, references: Iterable[Reference]) -> str:
-        pages_of: dict[str, list[str]] = {}
-        for key, pages in dict.fromkeys(references):
-            pages_of.setdefault(key, []).extend([pages] * bool(pages))
+        pages_of = grouped(dict.fromkeys(references))
         return "; ".join(
-            self._label(key) + (f": {', '.join(pages)}" if pages else "")
+            self._label(key) + (f": {', '.join(filter(None, pages))}" if any(pages) else "")
             for key, pages in pages_of.items()
         )
 

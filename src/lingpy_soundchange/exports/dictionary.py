@@ -108,8 +108,7 @@ class Dictionary:
         return bool(self.wordlist.loan[form]) or form in self.found.decided_loans
 
     def _language(self, form: int) -> str:
-        language = self.wordlist.languages[self.wordlist.language[form]]
-        return language.name or language.id
+        return self.wordlist.languages[self.wordlist.language[form]].name
 
     def _word(self, index: int, member: int) -> tuple[Span, Span]:
         """As the source writes it; then the sounds that were compared, and a deviant meaning."""

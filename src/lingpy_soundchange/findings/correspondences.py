@@ -1,6 +1,6 @@
 """The table of correspondences of a proto-language: its sounds against its daughters."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -88,7 +88,7 @@ def _counted(
 ) -> dict[int, list[CorrespondenceRow]]:
     assert found.tree
     tree, sound_of = found.tree, cache(lambda cell: " ".join(sounds_of(cell)) or NOTHING)
-    seen: dict[tuple[int, int], Counter[tuple[str, str]]] = {}
+    seen = defaultdict[tuple[int, int], Counter[tuple[str, str]]](Counter)
     sets_of: dict[tuple[int, str], list[int]] = {}
     for index, set_id in enumerate(found.sets.ids):
         forms = [form for form in found.protoforms.get(set_id, ()) if form.node in nodes]
@@ -103,8 +103,6 @@ def _counted(
                 sets_of.setdefault((form.node, symbol), []).append(index)
             for leaf, new in words:
                 if form.node < leaf < end:
-                    if (form.node, leaf) not in seen:
-                        seen[form.node, leaf] = Counter()
                     seen[form.node, leaf].update(zip(old, new))
     cells: dict[tuple[int, str], dict[int, list[tuple[str, str]]]] = {}
     for (node, leaf), pairs in sorted(seen.items()):

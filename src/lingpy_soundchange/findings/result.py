@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 
 from ..data.mappings import grouped
 from ..io.stored import Etymologies, number, our_rows
@@ -66,16 +65,13 @@ class Findings:
     @cached_property
     def meanings(self) -> list[list[int]]:
         """Per set: its concepts, the commonest first."""
-        sets = self.found.sets
-        concepts, offsets = self.found.source.wordlist.concept[sets.form].tolist(), sets.offsets
+        concepts = self.found.source.wordlist.concept[self.found.sets.form].tolist()
         return [
-            [concept for concept, _ in Counter(concepts[start:stop]).most_common()]
-            for start, stop in pairwise(offsets)
+            [each for each, _ in Counter(concepts[at]).most_common()] for at in self.found.spans
         ]
 
     def gloss(self, index: int) -> str:
-        concept = self.found.source.wordlist.concepts[self.meanings[index][0]]
-        return concept.name or concept.id
+        return self.found.source.wordlist.concepts[self.meanings[index][0]].name
 
     def correspondences(self, nodes: Collection[int]) -> dict[int, list[CorrespondenceRow]]:
         return correspondence_tables(self.found, self.laws_at, nodes) if nodes else {}

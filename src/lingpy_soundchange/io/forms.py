@@ -1,7 +1,7 @@
 """The FormTable of a CLDF dataset as a `Wordlist`, in an order that its rows do not affect."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import repeat
 from operator import contains
@@ -35,9 +35,7 @@ class Forms:
         """Where each stands in the wordlist; -1 if it is not kept, and -2 if it does not exist."""
         places = np.append(np.full(len(self.row_of), -1), -2)
         places[self.rows] = np.arange(len(self.rows))
-        return places[
-            np.fromiter(map(self.row_of.get, form_ids, repeat(-1)), np.int64, len(form_ids))
-        ]
+        return places[indices(form_ids, self.row_of)]
 
 
 def read_forms(
@@ -65,8 +63,8 @@ def read_forms(
     languages = read_languages(files.table("LanguageTable"), set(language_ids), starred)
     languages = choose(languages)
     concepts = read_concepts(files.table("ParameterTable"), set(concept_ids))
-    language = indices(language_ids, [each.id for each in languages])
-    concept = indices(concept_ids, [each.id for each in concepts])
+    language = indices(language_ids, positions(each.id for each in languages))
+    concept = indices(concept_ids, positions(each.id for each in concepts))
 
     segments = tidied(table.optional("segments", joint=segment_joint(files, table)), notes)
     _fill_segments(segments, table, language, languages, reading, segmenter)
@@ -87,9 +85,9 @@ def read_forms(
     return Forms(wordlist.take(np.searchsorted(kept, rows)), rows, row_of)
 
 
-def indices(keys: Sequence[str], among: Sequence[str]) -> np.ndarray:
-    """Where each key stands in `among`; -1 if it is not there."""
-    return np.fromiter(map(positions(among).get, keys, repeat(-1)), np.int64, len(keys))
+def indices(keys: Sequence[str], among: Mapping[str, int]) -> np.ndarray:
+    """The value of each key; -1 if it is not there."""
+    return np.fromiter(map(among.get, keys, repeat(-1)), np.int64, len(keys))
 
 
 def borrowed_forms(files: CldfFiles) -> set[str]:

@@ -11,7 +11,7 @@ from statistics import fmean
 import numpy as np
 
 from ..data import CognateSets, Wordlist
-from ..data.mappings import grouped
+from ..data.mappings import grouped, positions
 from ..notes import Notes
 from .cognate_cells import judgements_in, listed_ids, name_morphemes
 from .forms import Forms, indices
@@ -71,7 +71,7 @@ def read_judgements(
 
 def _numbered(set_ids: list[str]) -> tuple[list[str], np.ndarray]:
     ids = sorted(set(set_ids), key=_as_people_sort)
-    return ids, indices(set_ids, ids)
+    return ids, indices(set_ids, positions(ids))
 
 
 def is_placeholder(set_id: str) -> bool:

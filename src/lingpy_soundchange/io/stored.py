@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -42,6 +43,11 @@ class Etymologies:
     protoforms: dict[str, list[StoredForm]]  # by set, in the columns of `rows`
     aligned_here: np.ndarray  # per set: the dataset has no alignment for it
     left_out: np.ndarray  # per member: there is an alignments.csv, and it lacks the word
+
+    @cached_property
+    def spans(self) -> list[slice]:
+        """Per set: its members."""
+        return [slice(*each) for each in pairwise(self.sets.offsets.tolist())]
 
     @cached_property
     def leaves(self) -> list[int]:

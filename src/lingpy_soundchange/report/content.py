@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -140,17 +139,13 @@ class Content:
     def _sets(self) -> Iterator[list[Any]]:
         """What the list shows and searches."""
         found, forms = self.found, self.found.sets.form.tolist()
-        for index, (set_id, span) in enumerate(zip(found.sets.ids, self._spans)):
+        for index, (set_id, span) in enumerate(zip(found.sets.ids, found.spans)):
             protoforms = [
                 (each.node, each.form, each.confidence, int(each.given))
                 for each in found.protoforms.get(set_id, ())
             ]
             sounds = "\n".join(dict.fromkeys(row.translate(_NO_GAPS) for row in found.rows[span]))
             yield [set_id, self.findings.meanings[index], forms[span], sounds, protoforms]
-
-    @cached_property
-    def _spans(self) -> list[slice]:
-        return [slice(*each) for each in pairwise(self.found.sets.offsets.tolist())]
 
     def _set_parts(self) -> Iterator[tuple[str, Any]]:
         found, findings, predicted = self.found, self.findings, self._predictions()
@@ -167,7 +162,7 @@ class Content:
                 steps.get(index, []),
                 predicted.get(set_id, []),
             ]
-            for index, (set_id, span) in enumerate(zip(found.sets.ids, self._spans))
+            for index, (set_id, span) in enumerate(zip(found.sets.ids, found.spans))
         ]
         for at, start in enumerate(range(0, len(bodies), SETS_PER_PART)):
             yield f"sets-{at}", bodies[start : start + SETS_PER_PART]

@@ -32,8 +32,8 @@ def find_loans(
 
     A loan's score also counts the chance that the link is true and points this way.
     """
-    transfers = list(TransferSearch(descent, wordlist).transfers(links, may_lend))
-    if not transfers:
+    search = TransferSearch(descent, wordlist)
+    if not (transfers := list(search.transfers(links, may_lend))):
         return LinkedLoans([], np.zeros(len(links)), np.zeros(len(wordlist)))
     chances = [
         (each.odds * ~each.is_shifted > 1) * each.is_new[each.word] * 0.5 for each in transfers
@@ -61,10 +61,8 @@ def find_loans(
         Loan(int(link[n]), int(target[n]), int(source[n]), float(total[target[n]] * holds[link[n]]))
         for n in best[total[target[best]] >= 0.5]
     ]
-    lexicon = descent.lexicon
-    recorded = np.append(0, np.cumsum(lexicon.attested.sum(axis=1) * lexicon.tree.is_leaf))
-    targets = np.array([each.target for each in links])
-    concepts = recorded[lexicon.tree.end[targets]] - recorded[targets]
+    recorded = descent.lexicon.attested.sum(axis=1) * search.tree.is_leaf
+    concepts = search.relations.is_above[[each.target for each in links]] @ recorded
     doubt = greatest(target, is_new * np.take(holds, link), len(wordlist))
     doubt[: len(total)] *= 1 - total
     return LinkedLoans(loans, np.bincount(link, chance, len(links)) / concepts.clip(1), doubt)
