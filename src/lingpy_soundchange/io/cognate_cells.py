@@ -16,7 +16,7 @@ _WIDE_SIGNS = {code + 0xFEE0: code for code in range(0x21, 0x7F)} | {
 _DOUBTFUL = re.compile(r"\?+\s*([^?]*\w)|(\w[^?]*?)\s*\(?\?+\)?|\((\d+)\)")
 
 
-class Judgement(NamedTuple):
+class CellEntry(NamedTuple):
     form: int
     set_id: str
     span: str  # the range of segments, `first:last` from 1; empty for the whole form
@@ -56,7 +56,7 @@ def judgements_in(
     by_morpheme: bool,
     form_ids: Sequence[str],
     notes: Notes,
-) -> Iterator[Judgement]:
+) -> Iterator[CellEntry]:
     """Some authors number their uncertain sets apart, as ?1, ?2. So a mark in front is one of
     doubt only where the concept has the set without it."""
     sure = {(concept, each) for concept, ids in zip(concepts, listed) for each in ids}
@@ -73,4 +73,4 @@ def judgements_in(
             set_id = (
                 written if written[0] == "?" and (concepts[form], set_id) not in sure else set_id
             )
-            yield Judgement(form, set_id, span, at, set_id != written)
+            yield CellEntry(form, set_id, span, at, set_id != written)

@@ -31,7 +31,7 @@ _NUMBER = re.compile(r"[1-9][0-9]{0,8}")
 Row = dict[str, str]
 
 
-class _Judgement(NamedTuple):
+class _JudgedSpan(NamedTuple):
     first: int  # of the written segments that it covers
     end: int
     set_index: int
@@ -144,7 +144,7 @@ class _Writer:
             for loan, mark in zip(loans, shown)
         ]
 
-    def _stands(self, cell: str, judgements: list[_Judgement]) -> bool:
+    def _stands(self, cell: str, judgements: list[_JudgedSpan]) -> bool:
         number = r"-?\d+( -?\d+)*" if self.partial else r"-?\d+"
         if not cell or self.renumbered or (self.numbers_only and not re.fullmatch(number, cell)):
             return False
@@ -157,9 +157,9 @@ class _Writer:
                 row[self._place_for(name)] = theirs[name]
         return row
 
-    def _layers(self, judgements: list[_Judgement]) -> list[list[_Judgement]]:
+    def _layers(self, judgements: list[_JudgedSpan]) -> list[list[_JudgedSpan]]:
         """The judgements of a form, in as few rows as it takes for none to overlap."""
-        layers: list[list[_Judgement]] = []
+        layers: list[list[_JudgedSpan]] = []
         for each in sorted(judgements):
             free = (layer for layer in layers if 0 < layer[-1].end <= each.first)
             if (layer := next(free, None)) is None:
@@ -168,7 +168,7 @@ class _Writer:
                 layer.append(each)
         return layers or [[]]
 
-    def _judged(self, form_id: str, tokens: list[str], layer: list[_Judgement]) -> Row:
+    def _judged(self, form_id: str, tokens: list[str], layer: list[_JudgedSpan]) -> Row:
         parts: list[tuple[list[str], str, str]] = []  # segments, set number, alignment
         if not (self.partial and tokens):
             number, row = (
@@ -241,8 +241,8 @@ class _Writer:
 
 def _judgements(
     wordlist: Wordlist, sets: CognateSets, alignments: Sequence[str]
-) -> dict[int, list[_Judgement]]:
-    found: dict[int, list[_Judgement]] = {}
+) -> dict[int, list[_JudgedSpan]]:
+    found: dict[int, list[_JudgedSpan]] = {}
     token, offsets = wordlist.token.tolist(), wordlist.sounds.offsets.tolist()
     columns = (each.tolist() for each in (sets.form, sets.start, sets.stop, sets.set_index))
     for form, start, stop, index, alignment in zip(*columns, alignments):
@@ -251,7 +251,7 @@ def _judgements(
             end = len(wordlist.segments[form].split())
         elif stop > start:
             first, end = token[offsets[form] + start], token[offsets[form] + stop - 1] + 1
-        found.setdefault(form, []).append(_Judgement(first, end, index, alignment))
+        found.setdefault(form, []).append(_JudgedSpan(first, end, index, alignment))
     return found
 
 

@@ -29,7 +29,7 @@ _WIDE_SHARE = 0.4  # no etymon means this share of all concepts
 
 
 @dataclass(frozen=True)
-class Judged:
+class RawSets:
     """Judgements as they are written, before any is left out."""
 
     set_ids: list[str]
@@ -41,7 +41,7 @@ class Judged:
 
 
 def read_judgements(
-    rows: Judged,
+    rows: RawSets,
     wordlist: Wordlist,
     spellings: Callable[[], Sequence[str]],
     lists_sets: bool,
@@ -83,7 +83,7 @@ def _as_people_sort(set_id: str) -> tuple[str, int, str]:
     return stem, len(set_id), set_id
 
 
-def in_table(table: RawTable, forms: Forms, by_morpheme: bool, notes: Notes) -> Judged:
+def in_table(table: RawTable, forms: Forms, by_morpheme: bool, notes: Notes) -> RawSets:
     """`by_morpheme`: the segments are declared as a list of morphemes, which slices then count."""
     form_ids, set_ids = table.required("formReference"), table.required("cognatesetReference")
     row = np.arange(len(table))
@@ -102,12 +102,12 @@ def in_table(table: RawTable, forms: Forms, by_morpheme: bool, notes: Notes) -> 
             "Judgements left out, of forms that do not exist", form_ids[absent[0]], len(absent)
         )
     column = f"{table.title('cognatesetReference')} of {table.name}"
-    return Judged(
+    return RawSets(
         set_ids, np.maximum(form, -1), slices, "morphemes" if by_morpheme else "", row, column
     )
 
 
-def in_forms(forms: RawTable, wordlist: Wordlist, notes: Notes) -> Judged:
+def in_forms(forms: RawTable, wordlist: Wordlist, notes: Notes) -> RawSets:
     whole, partial = (
         [listed_ids(cell, words=True) if cell else [] for cell in forms.optional(*names)]
         for names in (WHOLE_IN_FORMS, PARTIAL_IN_FORMS)
@@ -121,7 +121,7 @@ def in_forms(forms: RawTable, wordlist: Wordlist, notes: Notes) -> Judged:
     set_ids, spans = [each.set_id for each in found], [each.span for each in found]
     if doubtful := [each.form for each in found if each.is_doubtful]:
         notes.count(_DOUBTFUL, wordlist.form_ids[doubtful[0]], len(doubtful))
-    return Judged(set_ids, form, spans, "segments", np.full(len(form), -1), forms.title(*names))
+    return RawSets(set_ids, form, spans, "segments", np.full(len(form), -1), forms.title(*names))
 
 
 def _real_judgements(
