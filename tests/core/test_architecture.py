@@ -1,4 +1,7 @@
+import argparse
 import ast
+import importlib
+import inspect
 import subprocess
 import sys
 from collections import Counter
@@ -9,6 +12,7 @@ import networkx as nx
 import pytest
 
 import lingpy_soundchange
+from lingpy_soundchange import cli
 
 PACKAGE = Path(lingpy_soundchange.__file__).parent
 # From the bottom up. Nothing imports from a layer above its own.
@@ -123,6 +127,28 @@ def test_command_modules_import_nothing_heavy():
         "    assert module.__doc__ and module.run"
     )
     assert modules.isdisjoint({"numpy", "numba", "pycldf", "lingpy", "scipy"})
+
+
+@pytest.mark.parametrize(
+    ("command", "function"),
+    {
+        **{name: name for name in ("align", "correspondences", "export", "predict")},
+        **{name: name for name in ("reconstruct", "train")},
+        "cognates": "detect_cognates",
+        "flow": "infer_flow",
+        "report": "write_report",
+        "tree": "infer_tree",
+    }.items(),
+)
+def test_every_option_reaches_a_parameter(command, function):
+    """`cli.call` would pass over one whose name differs."""
+    own, shared = argparse.ArgumentParser(), argparse.ArgumentParser()
+    importlib.import_module(f"cldfbench_commands.soundchange.{command}").register(own)
+    cli.add_dataset(shared)
+    options, reading = (vars(each.parse_args(["words"])).keys() for each in (own, shared))
+    used_by_the_command = {"in_place", "output", "overwrite", "dot", "graphml", "no_experts"}
+    names = {name.removesuffix("_path") for name in options - reading - used_by_the_command}
+    assert names <= inspect.signature(getattr(lingpy_soundchange, function)).parameters.keys()
 
 
 def test_using_the_model_imports_no_torch():
