@@ -17,7 +17,7 @@ from .contacts.selection import LEAST_SUPPORT, select_links
 from .contacts.summing import summed_links
 from .lexicon import CodedLexicon, sorted_tree
 from .links import NONE, ContactNetwork, Link, Loan, branches
-from .loans.calibration import calibrated
+from .loans.calibration import loan_chances
 from .loans.detection import find_loans
 from .loans.listing import list_loans, suspects
 from .options import MAX_BOOTSTRAP, Variant
@@ -120,8 +120,8 @@ def loans_of(survey: FlowSurvey, links: Sequence[Link]) -> tuple[list[Loan], np.
         return linked.loans, linked.weights
     judged = survey.word_evidence, survey.word_odds
     loans = suspects(*judged, survey.cases, links, linked)
-    loans = calibrated(*judged, links, loans, survey.wordlist, survey.networks)
-    return list_loans(*judged, survey.cases, loans), linked.weights
+    chances = loan_chances(*judged, links, loans, survey.wordlist, survey.networks)
+    return list_loans(*judged, survey.cases, loans, chances), linked.weights
 
 
 def _by_weight(links: Iterable[Link]) -> tuple[Link, ...]:

@@ -2,7 +2,6 @@
 about families that they had not seen, turns their scores into chances."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 from scipy.special import expit, logit
@@ -34,8 +33,8 @@ def is_across(evidence: WordEvidence, loans: Sequence[Loan]) -> np.ndarray:
 
 
 def _ends(evidence: WordEvidence, loans: Sequence[Loan]) -> np.ndarray:
-    forms = np.array([(each.target_form, each.source_form) for each in loans], int)
-    return evidence.words.of_form[forms.reshape(-1, 2).T]
+    forms = [each.target_form for each in loans], [each.source_form for each in loans]
+    return evidence.words.of_form[np.array(forms, int)]
 
 
 def loan_features(
@@ -59,14 +58,14 @@ def loan_features(
     }
 
 
-def calibrated(
+def loan_chances(
     evidence: WordEvidence,
     odds: WordOdds,
     links: Sequence[Link],
     loans: Sequence[Loan],
     wordlist: Wordlist,
     networks: Networks,
-) -> list[Loan]:
+) -> np.ndarray:
     """The calibrator's second output is for loans between families, and its first for all others.
     A word without sounds was not judged, and keeps its score."""
     features = loan_features(evidence, odds, links, loans)
@@ -74,8 +73,4 @@ def calibrated(
     features["concept"] = borrowability(wordlist, networks[CONCEPTS])[forms]
     outputs = networks[CALIBRATOR].taking(features)(as_rows(features)).astype(float)
     chances = expit(np.where(is_across(evidence, loans), outputs[:, 1], outputs[:, 0]))
-    judged = (evidence.words.of_form[forms] != NONE).tolist()
-    return [
-        replace(loan, score=chance) if is_judged else loan
-        for loan, chance, is_judged in zip(loans, chances.tolist(), judged)
-    ]
+    return np.where(evidence.words.of_form[forms] != NONE, chances, [x.score for x in loans])

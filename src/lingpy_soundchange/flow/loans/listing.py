@@ -75,13 +75,14 @@ def list_loans(
     odds: WordOdds,
     cases: SourceCases,
     loans: Sequence[Loan],
+    chances: np.ndarray,
 ) -> list[Loan]:
-    """Those of the calibrated `loans` that are worth listing, and then the alternative sources."""
-    least = min(worth_listing(np.array([loan.score for loan in loans])), _ALWAYS_LISTED)
+    """The suspects that are worth listing, scored by `chances`; then the alternative sources."""
+    least = min(worth_listing(chances), _ALWAYS_LISTED)
     listed = {
-        loan.target_form: loan
-        for loan in loans
-        if loan.score >= (least if loan.link == NONE else LEAST_SCORE)
+        loan.target_form: replace(loan, score=chance)
+        for loan, chance in zip(loans, chances.tolist())
+        if chance >= (least if loan.link == NONE else LEAST_SCORE)
     }
     alternatives = (
         _from_case(evidence, cases, case, NONE, 0)
@@ -96,7 +97,7 @@ def list_loans(
 def _from_case(
     evidence: WordEvidence, cases: SourceCases, case: int, link: int, score: float
 ) -> Loan:
-    target, source = evidence.words.form[[cases.word[case], cases.source[case]]].tolist()
+    target, source = (int(evidence.words.form[each[case]]) for each in (cases.word, cases.source))
     return Loan(link, target, source, score, _part(evidence, cases.match[case]))
 
 
