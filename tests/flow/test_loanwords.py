@@ -8,10 +8,10 @@ import pycldf
 import pytest
 
 import lingpy_soundchange as sc
-from lingpy_soundchange import flow
 from lingpy_soundchange.flow.chronology import Chronology
 from lingpy_soundchange.flow.descent import Descent
 from lingpy_soundchange.flow.lexicon import CodedLexicon
+from lingpy_soundchange.flow.network import infer_network
 from lingpy_soundchange.io.source import open_source
 
 CONCEPTS = 200
@@ -107,6 +107,25 @@ def test_foreign_sounding_words_without_a_source_rank_above_native_coinages(area
     assert len(planted & outside.keys()) > len(outside.keys() - planted)
 
 
+def test_a_word_that_its_whole_family_has_inherited_is_not_listed(area):
+    assert not [form for form in first_rows(area) if form[0] == "a" and int(form[3:]) < 80]
+    assert min(each.score for each in area.loans) >= 0.1
+
+
+def test_a_concept_that_is_often_borrowed_elsewhere_raises_the_score(area):
+    wordlist, tree = area.source.wordlist, area.placed.tree
+    week, this = "1469", "1214"  # in Concepticon
+    concepts = [
+        replace(each, concepticon_id=(this, week)[int(each.id[1:]) % 2])
+        for each in wordlist.concepts
+    ]
+    linked = replace(wordlist, concepts=tuple(concepts))
+    before, loans = first_rows(area), infer_network(linked, area.judgements.sets, tree).loans
+    after = {wordlist.form_ids[each.target_form]: each.score for each in loans}
+    assert len(both := before.keys() & after.keys()) > 100
+    assert all((after[form] > before[form].score) == int(form[3:]) % 2 for form in both)
+
+
 def test_layers_have_their_rules_and_all_tables_are_valid(area, tmp_path):
     area.write(folder := tmp_path / "out")
     assert next(pycldf.iter_datasets(folder)).validate()
@@ -148,7 +167,7 @@ def dated(wordlist, **years):
 @pytest.mark.parametrize("years", [{}, {"old": 500}])
 def test_an_attested_ancestor_is_recognised_and_lends_to_others_only(lineage, years):
     wordlist, sets, tree = lineage(FOREST.replace("(d,e)D", "d,e"))
-    network = flow.infer_network(dated(wordlist, **years), sets, tree)
+    network = infer_network(dated(wordlist, **years), sets, tree)
     ids = network.tree.ids
     assert [ids[node] for node in network.ancestors] == ["old"]
     assert {ids[link.target] for link in network.links} == {"x"}
@@ -161,7 +180,7 @@ def test_no_language_lends_to_one_that_died_before_it(lineage):
     may_lend, node = Chronology.of(descent, wordlist).may_lend, descent.lexicon.tree.ids.index
     allowed = {"x old": True, "old x": False, "k x": False, "k y": True, "O x": True, "k U": False}
     assert {pair: may_lend[*map(node, pair.split())] for pair in allowed} == allowed
-    network = flow.infer_network(wordlist, sets, tree)
+    network = infer_network(wordlist, sets, tree)
     into_x = [link for link in network.links if link.target == node("x")]
     assert network.links and not any(network.tree.is_leaf[link.source] for link in into_x)
 

@@ -11,14 +11,11 @@ def register(parser: argparse.ArgumentParser) -> None:
         "--realign", action="store_true", help="replace the alignments that the dataset has"
     )
     cli.add_concepticon(parser)
-    cli.add_seed(parser)
-    cli.add_output(parser)
+    cli.add_seed_and_output(parser)
 
 
 @cli.command
 def run(args: argparse.Namespace) -> None:
     from lingpy_soundchange.workflow.align import align
 
-    source = cli.open_dataset(args)
-    result = align(source, realign=args.realign, seed=args.seed, concepticon=args.concepticon_path)
-    cli.finish(args, result)
+    cli.finish(args, cli.call(align, cli.open_dataset(args), args))

@@ -28,8 +28,7 @@ def register(parser: argparse.ArgumentParser) -> None:
         help="join forms up to this distance, from 0 to 1; 0.5 for learned and 0.45 for iwd",
     )
     cli.add_concepticon(parser)
-    cli.add_seed(parser)
-    cli.add_output(parser)
+    cli.add_seed_and_output(parser)
 
 
 @cli.command
@@ -39,14 +38,4 @@ def run(args: argparse.Namespace) -> None:
     source = cli.open_dataset(args)
     if args.in_place and not args.extend:
         refuse_to_replace_judgements(source)
-    result = detect_cognates(
-        source,
-        method=args.method,
-        clustering=args.clustering,
-        threshold=args.threshold,
-        partial=args.partial,
-        extend=args.extend,
-        seed=args.seed,
-        concepticon=args.concepticon_path,
-    )
-    cli.finish(args, result)
+    cli.finish(args, cli.call(detect_cognates, source, args))

@@ -15,16 +15,11 @@ def register(parser: argparse.ArgumentParser) -> None:
         help="two languages, by ID or name; may be repeated",
     )
     cli.add_concepticon(parser)
-    cli.add_seed(parser)
-    cli.add_output(parser)
+    cli.add_seed_and_output(parser)
 
 
 @cli.command
 def run(args: argparse.Namespace) -> None:
     from lingpy_soundchange.workflow.correspondences import correspondences
 
-    source = cli.open_dataset(args)
-    result = correspondences(
-        source, args.languages, seed=args.seed, concepticon=args.concepticon_path
-    )
-    cli.finish(args, result)
+    cli.finish(args, cli.call(correspondences, cli.open_dataset(args), args))

@@ -8,13 +8,11 @@ from lingpy_soundchange import cli
 def register(parser: argparse.ArgumentParser) -> None:
     cli.add_dataset(parser)
     cli.add_glottolog(parser)
-    cli.add_seed(parser)
-    cli.add_output(parser)
+    cli.add_seed_and_output(parser)
 
 
 @cli.command
 def run(args: argparse.Namespace) -> None:
     from lingpy_soundchange.workflow.tree import infer_tree
 
-    result = infer_tree(cli.open_dataset(args), glottolog=args.glottolog_path, seed=args.seed)
-    cli.finish(args, result)
+    cli.finish(args, cli.call(infer_tree, cli.open_dataset(args), args))

@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 
+from ..data.mappings import grouped
 from ..findings.laws import EXCEPTION, MORPHOLOGY
 from ..findings.result import Findings
+from ..flow.links import SURE
 from ..io.stored import StoredForm, number
 from ..sounds import sounds_of
 from .blocks import Paragraph, Span
@@ -27,7 +29,7 @@ class Dictionary:
         self.citations, self.wordlist = citations, self.found.source.wordlist
         self._spellings = self.found.source.forms.optional("form", "value")
         self._attested = self.wordlist.attested
-        self._loans = {loan.form: loan for loan in reversed(findings.loans)}
+        self._loans = {x.form: x for x in reversed(findings.loans) if number(x.score) >= SURE}
         self._donors = {each.id: self.tree.names[each.source] for each in findings.contacts}
         self._laws = {law.id: law for law in findings.laws}
         self._subgroups = cache(self._find_subgroups)
@@ -56,11 +58,11 @@ class Dictionary:
         yield Paragraph(self._headword(index, head), "entry")
         loans = [member for member in members if self._is_loan(member)]
         forms = {form.node: form for form in found.protoforms[set_id]}
-        groups: dict[int, list[int]] = {}
         starred = [each for each in members if not self._attested[found.sets.form[each]]]
-        for member in (each for each in members if not (self._is_loan(each) or each in starred)):
-            leaf = found.leaves[member]
-            groups.setdefault(self._subgroups(head.node).get(leaf, -1), []).append(member)
+        inherited = (each for each in members if not (self._is_loan(each) or each in starred))
+        groups = grouped(
+            (self._subgroups(head.node).get(found.leaves[x], -1), x) for x in inherited
+        )
         for group, own in sorted(groups.items()):
             spans = [Span(f"{tree.names[group]} ", "label")] if group >= 0 else []
             if group in forms:
@@ -106,8 +108,7 @@ class Dictionary:
         return bool(self.wordlist.loan[form]) or form in self.found.decided_loans
 
     def _language(self, form: int) -> str:
-        language = self.wordlist.languages[self.wordlist.language[form]]
-        return language.name or language.id
+        return self.wordlist.languages[self.wordlist.language[form]].name
 
     def _word(self, index: int, member: int) -> tuple[Span, Span]:
         """As the source writes it; then the sounds that were compared, and a deviant meaning."""

@@ -4,20 +4,13 @@ from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 
+from ..data.mappings import grouped
 from ..io.stored import Etymologies, number, our_rows
 from .contacts import StoredContact, StoredLoan, read_contacts, read_loans
 from .correspondences import CorrespondenceRow, correspondence_tables
 from .inventory import ProtoSound, inventories
-from .laws import (
-    StoredIrregularity,
-    StoredLaw,
-    by_rule,
-    laws_by_node,
-    read_irregularities,
-    read_laws,
-)
+from .laws import StoredIrregularity, StoredLaw, by_rule, read_irregularities, read_laws
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +34,7 @@ class Findings:
 
     @cached_property
     def laws_at(self) -> dict[int, list[StoredLaw]]:
-        return laws_by_node(self.laws)
+        return grouped((law.node, law) for law in self.laws)
 
     @cached_property
     def law_count(self) -> int:
@@ -72,16 +65,13 @@ class Findings:
     @cached_property
     def meanings(self) -> list[list[int]]:
         """Per set: its concepts, the commonest first."""
-        sets = self.found.sets
-        concepts, offsets = self.found.source.wordlist.concept[sets.form].tolist(), sets.offsets
+        concepts = self.found.source.wordlist.concept[self.found.sets.form].tolist()
         return [
-            [concept for concept, _ in Counter(concepts[start:stop]).most_common()]
-            for start, stop in pairwise(offsets)
+            [each for each, _ in Counter(concepts[at]).most_common()] for at in self.found.spans
         ]
 
     def gloss(self, index: int) -> str:
-        concept = self.found.source.wordlist.concepts[self.meanings[index][0]]
-        return concept.name or concept.id
+        return self.found.source.wordlist.concepts[self.meanings[index][0]].name
 
     def correspondences(self, nodes: Collection[int]) -> dict[int, list[CorrespondenceRow]]:
         return correspondence_tables(self.found, self.laws_at, nodes) if nodes else {}

@@ -19,6 +19,7 @@ import pycldf
 from csvw.dsv_dialects import Dialect
 
 from ..errors import SoundChangeError
+from .archives import packaged
 from .text import RawTable, decode, fit_rows, parse_records
 
 TERMS = "http://cldf.clld.org/v1.0/terms.rdf#"
@@ -52,6 +53,13 @@ def made_by(table: Any) -> str:
     return command if mark == OUR_MARK else ""
 
 
+def provenance(dataset: pycldf.Dataset) -> list[tuple[str, Any]]:
+    """The title of each entry, and the entry."""
+    entries = dataset.properties.get(GENERATED_BY, [])
+    listed = entries if isinstance(entries, list) else [entries]
+    return [(str(x.get("dc:title", "")) if isinstance(x, dict) else "", x) for x in listed]
+
+
 def local_file(directory: Path, url: str) -> Path:
     """The file behind a URL of the metadata, or its zipped form. It must lie in the dataset."""
     path = Path(os.path.normpath(directory / url))
@@ -83,12 +91,7 @@ class TableFile:
 
     def content(self, records: list[list[str]]) -> bytes:
         content = table_bytes(records, self.dialect)
-        if self.path.suffix != ".zip":
-            return content
-        archive = io.BytesIO()
-        with zipfile.ZipFile(archive, "w") as zipped:
-            zipped.writestr(zipfile.ZipInfo(self.path.stem), content, zipfile.ZIP_DEFLATED)
-        return archive.getvalue()
+        return packaged({self.path.stem: content}, None) if self.path.suffix == ".zip" else content
 
 
 def table_bytes(records: Iterable[Sequence[str]], dialect: Dialect) -> bytes:

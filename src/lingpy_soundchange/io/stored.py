@@ -1,18 +1,20 @@
 """The tables of earlier runs, read back from a dataset."""
 
 import json
-import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from ..data import CognateSets, Tree
+from ..data.mappings import grouped, positions
 from ..trees.assembly import pruned
-from .cldf import GENERATED_BY, OUR_MARK
+from .cldf import OUR_MARK, provenance
 from .source import Source
+from .text import finite
 from .trees import from_earlier_run
 
 
@@ -41,6 +43,11 @@ class Etymologies:
     protoforms: dict[str, list[StoredForm]]  # by set, in the columns of `rows`
     aligned_here: np.ndarray  # per set: the dataset has no alignment for it
     left_out: np.ndarray  # per member: there is an alignments.csv, and it lacks the word
+
+    @cached_property
+    def spans(self) -> list[slice]:
+        """Per set: its members."""
+        return [slice(*each) for each in pairwise(self.sets.offsets.tolist())]
 
     @cached_property
     def leaves(self) -> list[int]:
@@ -74,17 +81,6 @@ def our_rows(source: Source, url: str, *columns: str) -> Iterator[tuple[str, ...
     return zip(*map(replace(table, readers={}).optional, columns)) if table else iter(())
 
 
-def positions(ids: Iterable[str]) -> dict[str, int]:
-    return {key: at for at, key in enumerate(ids)}
-
-
-def finite(cell: str) -> float | None:
-    try:
-        return value if math.isfinite(value := float(cell)) else None
-    except ValueError:
-        return None
-
-
 def number(cell: str) -> float:
     """0 for a cell without a finite number."""
     return finite(cell) or 0.0
@@ -97,7 +93,7 @@ def without_gaps(alignment: str) -> str:
 def stored_tree(source: Source) -> tuple[Tree | None, str]:
     """The tree in nodes.csv, and where it came from."""
     roots, origin = from_earlier_run(source.files) if source.current("nodes.csv") else ([], "")
-    index = {language.id: at for at, language in enumerate(source.wordlist.languages)}
+    index = positions(language.id for language in source.wordlist.languages)
     attested = {row[0]: row[1] for row in our_rows(source, "nodes.csv", "ID", "Language_ID")}
     for root in roots:
         for clade in root.walk():
@@ -118,22 +114,18 @@ def stored_protoforms(source: Source, tree: Tree) -> dict[str, list[StoredForm]]
     nodes = positions(tree.ids)
     columns = "Form", "Alignment", "Confidence", "Segment_Confidence", "Alternatives", "Projected"
     rows = our_rows(source, "protoforms.csv", "Cognateset_ID", "Node_ID", *columns, "Given")
-    found: dict[str, list[StoredForm]] = {}
-    for set_id, node_id, *texts, projected, given in rows:
-        if node_id in nodes:
-            stored = StoredForm._make(
-                [nodes[node_id], *texts, projected == "true", given == "true"]
-            )
-            found.setdefault(set_id, []).append(stored)
+    found = grouped(
+        (set_id, StoredForm._make([nodes[node], *texts, projected == "true", given == "true"]))
+        for set_id, node, *texts, projected, given in rows
+        if node in nodes
+    )
     return {set_id: sorted(forms) for set_id, forms in found.items()}
 
 
 def stored_runs(source: Source) -> list[tuple[str, str, dict[str, object]]]:
     """The command, version and options of each run in the provenance."""
-    entries = source.files.dataset.properties.get(GENERATED_BY, [])
     runs = []
-    for entry in entries if isinstance(entries, list) else [entries]:
-        title = str(entry.get("dc:title", "")) if isinstance(entry, dict) else ""
+    for title, entry in provenance(source.files.dataset):
         if title.startswith(f"{OUR_MARK} "):
             try:
                 options = dict(json.loads(entry["dc:description"]))

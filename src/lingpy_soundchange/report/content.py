@@ -4,11 +4,11 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
+from ..data.mappings import grouped, positions
 from ..findings.correspondences import daughters
 from ..findings.derivations import law_steps
 from ..findings.inventory import charts
@@ -17,7 +17,7 @@ from ..findings.result import Findings
 from ..io import glottolog
 from ..io.basis import digest
 from ..io.decisions import Decision
-from ..io.stored import Etymologies, follows_decisions, number, our_rows, positions
+from ..io.stored import Etymologies, follows_decisions, number, our_rows
 from . import figures
 from .colours import colour_of
 from .figures import Figure
@@ -70,7 +70,7 @@ class Content:
             (sum(map(len, self.found.protoforms.values())), "proto-form"),
             (findings.law_count, "sound law"),
             (len(findings.contacts), "contact"),
-            (len(findings.loans), "loanword"),
+            (len({loan.form for loan in findings.loans}), "possible loanword"),
         )
         return [(count, name + "s" * (count > 1)) for count, name in counts if count]
 
@@ -139,17 +139,13 @@ class Content:
     def _sets(self) -> Iterator[list[Any]]:
         """What the list shows and searches."""
         found, forms = self.found, self.found.sets.form.tolist()
-        for index, (set_id, span) in enumerate(zip(found.sets.ids, self._spans)):
+        for index, (set_id, span) in enumerate(zip(found.sets.ids, found.spans)):
             protoforms = [
                 (each.node, each.form, each.confidence, int(each.given))
                 for each in found.protoforms.get(set_id, ())
             ]
             sounds = "\n".join(dict.fromkeys(row.translate(_NO_GAPS) for row in found.rows[span]))
             yield [set_id, self.findings.meanings[index], forms[span], sounds, protoforms]
-
-    @cached_property
-    def _spans(self) -> list[slice]:
-        return [slice(*each) for each in pairwise(self.found.sets.offsets.tolist())]
 
     def _set_parts(self) -> Iterator[tuple[str, Any]]:
         found, findings, predicted = self.found, self.findings, self._predictions()
@@ -166,19 +162,16 @@ class Content:
                 steps.get(index, []),
                 predicted.get(set_id, []),
             ]
-            for index, (set_id, span) in enumerate(zip(found.sets.ids, self._spans))
+            for index, (set_id, span) in enumerate(zip(found.sets.ids, found.spans))
         ]
         for at, start in enumerate(range(0, len(bodies), SETS_PER_PART)):
             yield f"sets-{at}", bodies[start : start + SETS_PER_PART]
 
     def _predictions(self) -> dict[str, list[list[Any]]]:
-        source, found = self.found.source, dict[str, list[list[Any]]]()
-        languages = positions(each.id for each in source.wordlist.languages)
+        languages = positions(each.id for each in self.found.source.wordlist.languages)
         columns = "Cognateset_ID", "Language_ID", "Segments", "Confidence", "Alternatives"
-        for set_id, language, *cells in our_rows(source, "predictions.csv", *columns):
-            if language in languages:
-                found.setdefault(set_id, []).append([languages[language], *cells])
-        return found
+        rows = our_rows(self.found.source, "predictions.csv", *columns)
+        return grouped((key, [languages[x], *cells]) for key, x, *cells in rows if x in languages)
 
     def _nodes(self) -> list[tuple[Any, ...]]:
         if (tree := self.found.tree) is None:

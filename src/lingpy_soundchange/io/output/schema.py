@@ -8,26 +8,18 @@ import pycldf
 from csvw.dsv_dialects import Dialect
 
 from ... import __version__
-from ..cldf import GENERATED_BY, LISTS, OUR_MARK, TERMS
+from ..cldf import GENERATED_BY, OUR_MARK, TERMS, provenance
 from ..tables import Column, Table
 
 OUR_DIALECT = Dialect(commentPrefix=None)
 
 
-def column_spec(column: Column) -> dict[str, Any]:
-    spec = {
-        "name": column.name,
-        "datatype": column.datatype,
-        "propertyUrl": column.term and TERMS + column.term,
-        "separator": column.separator or LISTS.get(column.term, ""),
-        "dc:description": column.description,
-    }
-    return {key: value for key, value in spec.items() if value}
-
-
 def declare(dataset: pycldf.Dataset, table: Table, url: str, command: str) -> None:
     """Add a table of ours, in the place of its earlier version if there is one."""
-    schema = {"columns": list(map(column_spec, table.columns)), "primaryKey": table.columns[0].name}
+    schema = {
+        "columns": [each.spec() for each in table.columns],
+        "primaryKey": table.columns[0].name,
+    }
     spec = {"url": url, GENERATED_BY: f"{OUR_MARK} {command}", "tableSchema": schema}
     if table.component:
         spec["dc:conformsTo"] = TERMS + table.component
@@ -74,25 +66,18 @@ def _identity(item: Any) -> str:
     return str((item.get("url") or item.get("name") or item) if isinstance(item, dict) else item)
 
 
-def drop_provenance(dataset: pycldf.Dataset, commands: Iterable[str]) -> None:
-    titles = {f"{OUR_MARK} {command}" for command in commands}
-    if isinstance(entries := dataset.properties.get(GENERATED_BY), list):
-        entries[:] = [
-            e for e in entries if not (isinstance(e, dict) and e.get("dc:title") in titles)
-        ]
-
-
-def record_provenance(dataset: pycldf.Dataset, command: str, options: Mapping[str, object]) -> None:
-    """One entry per command, replaced by each run of it."""
-    title = f"{OUR_MARK} {command}"
+def record_provenance(
+    dataset: pycldf.Dataset, command: str, options: Mapping[str, object], gone: Iterable[str]
+) -> None:
+    """One entry per command, replaced by each run of it. Those that are `gone` lose theirs."""
+    title, *dropped = (f"{OUR_MARK} {each}" for each in (command, *gone))
     entry = {
         "dc:title": title,
         "dc:hasVersion": __version__,
         "dc:description": json.dumps(dict(options), ensure_ascii=False, default=str),
     }
-    entries = dataset.properties.get(GENERATED_BY, [])
-    entries = list(entries) if isinstance(entries, list) else [entries]
-    titles = [isinstance(each, dict) and each.get("dc:title") for each in entries]
+    kept = [pair for pair in provenance(dataset) if pair[0] not in dropped]
+    titles, entries = [pair[0] for pair in kept], [pair[1] for pair in kept]
     position = titles.index(title) if title in titles else len(entries)
     entries[position : position + 1] = [entry]
     dataset.properties[GENERATED_BY] = entries

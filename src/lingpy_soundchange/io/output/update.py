@@ -88,8 +88,8 @@ class DatasetUpdate:
         for each in self.dataset.tables:  # the order must not depend on the number of runs
             if made_by(each):
                 each.tableSchema.foreignKeys.sort(key=lambda key: key.columnReference)
-        schema.drop_provenance(self.dataset, commands - set(map(made_by, self.dataset.tables)))
-        schema.record_provenance(self.dataset, self.command, options)
+        gone = commands - set(map(made_by, self.dataset.tables))
+        schema.record_provenance(self.dataset, self.command, options, gone)
         if reading.text():
             self.dataset.properties[READING] = reading.text()
         versions = (
@@ -279,7 +279,7 @@ class DatasetUpdate:
         matches = [each for each in columns if column.term and term_of(each) == column.term]
         matches += [each for each in columns if each.header.casefold() == column.name.casefold()]
         if not matches:
-            self.dataset.add_columns(existing, schema.column_spec(column))
+            self.dataset.add_columns(existing, column.spec())
         name = matches[0].header if matches else column.name
         at = file.table.position(name)
         if at is None:
