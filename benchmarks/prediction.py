@@ -15,6 +15,7 @@ from .harness import measure, python, soundchange, table
 from .reconstruction import reflexes, write_rows
 
 SHARES = ("0.10", "0.50")
+RUNS = 5
 
 
 def error(folder: Path, share: str, language: str, scratch: Path) -> float:
@@ -49,20 +50,26 @@ def costs(data: Path, scratch: Path) -> str:
         for row in read_rows(folder / "gold-Proto.tsv")[:20]
     ]
     decisions.write_text("\n".join(["Kind\tNode_ID\tSubject\tValue", *answers]), encoding="utf-8")
-    options = words, "--tree", folder / "tree.nwk", "--output"
-    plain = soundchange("reconstruct", *options, scratch / "plain").cpu
-    decided = soundchange(
-        "reconstruct", *options, scratch / "decided", "--decisions", decisions
-    ).cpu
-    ours = soundchange("predict", *options, scratch / "predicted").cpu
-    script = python(
-        "import sys, lingpy_soundchange as sc; sc.predict(sys.argv[1], tree=sys.argv[2])",
-        words,
+    tree, script = (
         folder / "tree.nwk",
-    ).cpu
+        "import sys, lingpy_soundchange as sc; sc.predict(sys.argv[1], tree=sys.argv[2])",
+    )
+    times = []
+    for number in range(RUNS):
+        options = words, "--tree", tree, "--output"
+        runs = (
+            soundchange("reconstruct", *options, scratch / f"plain{number}"),
+            soundchange(
+                "reconstruct", *options, scratch / f"decided{number}", "--decisions", decisions
+            ),
+            soundchange("predict", *options, scratch / f"predicted{number}"),
+            python(script, words, tree),
+        )
+        times.append([each.cpu for each in runs])
+    plain, decided, ours, in_python = np.median(times, axis=0)
     theirs = measure(sys.executable, "-m", "benchmarks.peers", words, "predict").cpu
-    return f"""On Polynesian, in CPU time of whole processes, a run with 20 decisions takes {decided / plain:.2f} times a plain
-one, and predicting all gaps {ours / plain:.2f} times. A script that predicts them with LingRex takes {theirs / script:.1f} times
+    return f"""On Polynesian, in CPU time of whole processes (ours as medians of {RUNS}), a run with 20 decisions takes {decided / plain:.2f} times a plain
+one, and predicting all gaps {ours / plain:.2f} times. A script that predicts them with LingRex takes {theirs / in_python:.1f} times
 as long as one with `sc.predict`, and {theirs / ours:.1f} times as long as our command."""
 
 

@@ -3,6 +3,8 @@
 import importlib
 from typing import Any
 
+from .io.collection import without_collection
+
 __version__ = "0.1.0"
 
 # Resolved on first use: cldfbench imports this package on every call, `cldfbench -h` included.
@@ -41,7 +43,8 @@ __all__ = list(_PUBLIC)
 def __getattr__(name: str) -> Any:
     if name not in _PUBLIC:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(importlib.import_module(f"{__name__}.{_PUBLIC[name]}"), name)
+    with without_collection():
+        return getattr(importlib.import_module(f"{__name__}.{_PUBLIC[name]}"), name)
 
 
 def __dir__() -> list[str]:

@@ -9,11 +9,11 @@ from ..cognates.partial import detect_partial
 from ..data import CognateSets
 from ..errors import SoundChangeError
 from ..io.cldf import made_by
+from ..io.collection import without_collection
 from ..io.concepticon import with_word_classes
 from ..io.reading import ReadingOptions
 from ..io.source import Source, open_source
 from ..io.tables import Table
-from ..plugin.collection import without_collection
 from .extend import ExtendedCognates, extend_cognates
 from .inputs import PathArgument, cognate_tables
 from .result import Result
