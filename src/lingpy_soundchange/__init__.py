@@ -3,8 +3,6 @@
 import importlib
 from typing import Any
 
-from .io.collection import without_collection
-
 __version__ = "0.1.0"
 
 # Resolved on first use: cldfbench imports this package on every call, `cldfbench -h` included.
@@ -43,6 +41,8 @@ __all__ = list(_PUBLIC)
 def __getattr__(name: str) -> Any:
     if name not in _PUBLIC:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from .io.collection import without_collection
+
     with without_collection():
         return getattr(importlib.import_module(f"{__name__}.{_PUBLIC[name]}"), name)
 

@@ -22,7 +22,7 @@ ALGORITHMS = [
     "alignment change",
     "cognates laws reconstruction flow simulation evaluation",
 ]
-LAYERS = [*ALGORITHMS, "io", "findings", "plugin report", "exports", "workflow", "cli"]
+LAYERS = [*ALGORITHMS, "io", "findings", "plugin report", "exports", "workflow", "cli __init__"]
 LAYER_OF = {name: number for number, names in enumerate(LAYERS) for name in names.split()}
 # The drop-in `Alignments` must have the name of LingPy's class.
 REPEATED_CLASSES = {"Alignments"}
@@ -67,7 +67,7 @@ def own_imports():
 
 
 def test_every_package_has_its_layer():
-    assert {name.partition(".")[0] for name in modules()} - {"__init__"} <= LAYER_OF.keys()
+    assert {name.partition(".")[0] for name in modules()} <= LAYER_OF.keys()
 
 
 def test_no_layer_imports_from_above():

@@ -24,11 +24,11 @@ def test_the_kernel_agrees_with_its_naive_twin(seed):
     random = np.random.default_rng(seed)
     inputs = random.random((40, 12)) * (random.random((40, 12)) < 0.3)
     answers = random.integers(4, size=40)
-    found = regression(sparse.csr_array(inputs), answers, 4)
+    found = regression(sparse.csr_array(inputs), answers, 4, 1_000)
     assert found == pytest.approx(naive_regression(inputs, answers, 4), abs=1e-4)
 
 
 def test_an_input_that_decides_the_answer_is_learned():
     answers = np.arange(30) % 3
-    weights = regression(sparse.csr_array(np.eye(3)[answers]), answers, 3)
+    weights = regression(sparse.csr_array(np.eye(3)[answers]), answers, 3, 1_000)
     assert weights.argmax(axis=1).tolist() == [0, 1, 2]

@@ -26,6 +26,9 @@ from .survey import Survey, largest
 
 _STATES, _FROM_PRIOR, _MOST_LABELS = 9, 3, 200
 _ROWS_AT_ONCE = 4_000
+_STEPS = {False: 30_000, True: 3_000}  # of a regression; fewer for a language, as there are many
+# The scorer has met no real expert. With many of an expert's sounds, the regression has a say too.
+_OWN_SAY, _MANY = 0.35, 300
 
 
 def _numbered(*parts: np.ndarray) -> np.ndarray:
@@ -114,9 +117,11 @@ class Analogy:
     def guess(self, known: Known, rows: np.ndarray, language: int = -1) -> Guess:
         """For some columns. The reflexes of `language` are what is sought, and so are no clue."""
         lesson, found = Lesson(self, known, language), []
+        say = (language < 0) * _OWN_SAY / (1 + (_MANY / max(len(known.rows), 1)) ** 2)
         for start, stop in chunks(len(rows), _ROWS_AT_ONCE):
-            states, *features = lesson.features(rows[start:stop])
-            found.append((states, chances_of(self.network, *features)))
+            states, shared, each = lesson.features(rows[start:stop])
+            chances = (1 - say) * chances_of(self.network, shared, each) + say * each["regression"]
+            found.append((states, chances / chances.sum(axis=1, keepdims=True)))
         return Guess(*map(np.vstack, zip(*found)))
 
     def extras(
@@ -151,6 +156,7 @@ class Analogy:
                 inputs[taught][:, used],
                 np.array([number.get(each, 0) for each in seen]),
                 len(number),
+                _STEPS[language >= 0],
             )
             logits = inputs[asked][:, used] @ weights
             logits[:, 0] += 0.5
@@ -179,7 +185,7 @@ class Lesson:
             & ((speaker != language) | (speaker < 0))
         )
         taught, self.kind = taught[:, self.used], kind[self.used]
-        self.weights = regression(taught, answers, len(self.labels) + 1)
+        self.weights = regression(taught, answers, len(self.labels) + 1, _STEPS[self.attested])
         lessons = one_hot(answers, _credit(analogy, known), len(self.labels) + 1)
         counts = ((taught > 0).astype(np.float32).T @ lessons).toarray()
         self.seen = counts.sum(axis=1)

@@ -5,13 +5,12 @@ from scipy import sparse
 
 from ...jit import fast_kernel
 
-_STEPS = 3_000  # many examples need fewer rounds
 
-
-def regression(inputs: sparse.csr_array, answers: np.ndarray, size: int) -> np.ndarray:
-    """The weights, in the shape (inputs, `size`)."""
+def regression(inputs: sparse.csr_array, answers: np.ndarray, size: int, steps: int) -> np.ndarray:
+    """The weights, in the shape (inputs, `size`), after two to five rounds of about `steps`
+    in all."""
     weights = np.zeros((inputs.shape[1], size), np.float32)
-    rounds = int(np.clip(_STEPS // max(len(answers), 1), 2, 5))
+    rounds = int(np.clip(steps // max(len(answers), 1), 2, 5))
     order = np.concatenate(
         [np.random.default_rng(each).permutation(len(answers)) for each in range(rounds)]
     )
