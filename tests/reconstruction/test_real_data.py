@@ -48,7 +48,7 @@ def test_polynesian_in_place(cli, data, tmp_path):
 
 
 PURUS = pytest.mark.xfail(
-    strict=True, reason="0.24; the family is set aside, so nothing is tuned to it"
+    strict=True, reason="0.27; the family is set aside, so nothing is tuned to it"
 )
 
 
