@@ -61,7 +61,7 @@ def run(data: Path) -> str:
 
 The [scores](flow.md#scoring-a-network) are those of `soundchange.evaluate --contacts`. The book
 counts misses differently and used its own cognates, so its figures cannot be set against ours: the
-same method, CLFI (fs, ufr), has 0.24 there and 0.56 here. Compare methods within a column.
+same method, CLFI (fs, ufr), has 0.24 there and over twice that here. Compare methods within a column.
 
 ### Simulated histories
 
