@@ -1,5 +1,6 @@
 """The linguist's decisions, and the words predicted for gaps."""
 
+import known_family
 import pytest
 from helpers import TREE, is_valid, rows, write
 from made_up import ROOTS, share_right, written
@@ -217,3 +218,9 @@ def test_a_proto_language_of_the_dataset_can_be_predicted(tmp_path):
     )
     [found] = sc.predict(dataset, languages="ProtoX").predictions
     assert found.segments == tuple("q" if sound == "k" else sound for sound in ROOTS[7])
+
+
+def test_a_predicted_word_follows_a_conditioned_law_of_its_language(tmp_path):
+    dataset, tree = known_family.written(tmp_path)
+    [predicted] = sc.predict(dataset, tree=tree, languages="C").predictions
+    assert "".join(predicted.segments) == "sifa"

@@ -27,7 +27,8 @@ from .survey import Survey, largest
 _STATES, _FROM_PRIOR, _MOST_LABELS = 9, 3, 200
 _ROWS_AT_ONCE = 4_000
 _STEPS = {False: 30_000, True: 3_000}  # of a regression; fewer for a language, as there are many
-# The scorer has met no real expert. With many of an expert's sounds, the regression has a say too.
+# The scorer has met no real expert, and few languages without noise. So the regression has a say
+# too: the more of an expert's sounds are known, and the more regular a language is.
 _OWN_SAY, _MANY = 0.35, 300
 
 
@@ -117,7 +118,8 @@ class Analogy:
     def guess(self, known: Known, rows: np.ndarray, language: int = -1) -> Guess:
         """For some columns. The reflexes of `language` are what is sought, and so are no clue."""
         lesson, found = Lesson(self, known, language), []
-        say = (language < 0) * _OWN_SAY / (1 + (_MANY / max(len(known.rows), 1)) ** 2)
+        many = 1 / (1 + (_MANY / max(len(known.rows), 1)) ** 2)
+        say = _OWN_SAY * (lesson.quality**4 if lesson.attested else many)
         for start, stop in chunks(len(rows), _ROWS_AT_ONCE):
             states, shared, each = lesson.features(rows[start:stop])
             chances = (1 - say) * chances_of(self.network, shared, each) + say * each["regression"]
