@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from helpers import CASES, is_valid, rows
+from helpers import CASES, forms_of, is_valid, rows, write_cldf
 from wordlists import MIXE_ZOQUE, judge, random_words, write_tsv
 
 import lingpy_soundchange as sc
@@ -146,6 +146,29 @@ def test_an_unjudged_language_joins_the_experts_sets_in_place(cli, tmp_path):
         )
     assert {row["Cognateset_ID"] for row in after} == {row["Cognateset_ID"] for row in before}
     assert "left out" not in sc.reconstruct(folder).summary()
+
+
+@pytest.mark.parametrize("in_forms", [False, True])
+def test_later_runs_into_the_folder_rest_on_the_extended_sets(cli, tmp_path, in_forms):
+    forms, out = forms_of(), tmp_path / "out"
+    judged = {form["ID"]: form["Parameter_ID"] for form in forms if form["Language_ID"] != "D"}
+    cognates = [{"Form_ID": form, "Cognateset_ID": key} for form, key in judged.items()]
+    if in_forms:
+        forms, cognates = [form | {"Cognacy": judged.get(form["ID"], "")} for form in forms], []
+    dataset = write_cldf(tmp_path / "in", forms, cognates)
+
+    def reflexes():
+        assert is_valid(out) and not sc.read(out).stale
+        return len(rows(out / "alignments.csv"))
+
+    cli("reconstruct", dataset, "--output", out)
+    assert "protoforms.csv" in cli("cognates", dataset, "--extend", "--output", out).out
+    assert not (out / "protoforms.csv").exists()
+    for command in ("reconstruct", "align", "flow", "reconstruct"):
+        assert "extended cognate judgements" in cli(command, dataset, "--output", out).out
+        assert reflexes() == len(forms) and (out / "cognate-review.csv").exists()
+    sc.reconstruct(dataset).write(out)
+    assert reflexes() == len(judged) and not (out / "cognate-review.csv").exists()
 
 
 def test_wrong_judgements_and_shifted_meanings_are_listed(tmp_path):

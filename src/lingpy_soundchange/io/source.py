@@ -27,6 +27,7 @@ from .selection import select
 from .sheets.conversion import write_as_cldf
 from .sheets.grids import Sheet, read_sheet, sheet_of_lingpy
 from .sheets.roles import chosen_column, require_chosen
+from .tables import REVIEW
 from .text import RawTable
 from .transaction import interrupted
 
@@ -58,6 +59,7 @@ class Source:
         self.segmenter = Segmenter(asked.profile, notes)
         self.inputs: list[Path] = []  # the user's files beside the dataset's own
         self.earlier: Source | None = None  # a result for this input, which the run adds to
+        self._extended: RawTable | None = None  # its judgements, if they extend the dataset's
         self.clade_file: Path | None = None  # a tree in which --only may name a node
         self._roles: dict[str, str] = {}
         if not isinstance(origin, Path):
@@ -80,11 +82,21 @@ class Source:
         """With the user's choice of columns."""
         if component_or_url == "FormTable":
             return self._all_forms
+        if component_or_url == "CognateTable" and self._extended is not None:
+            return self._extended
         if component_or_url == "CognateTable" and "cognates" in self.reading.columns:
             described = self.files.dataset.get("CognateTable")
             if described is None or not made_by(described):
                 return None
         return self.files.table(component_or_url)
+
+    def take_extended_judgements(self) -> None:
+        """Those that `cognates --extend` has left in the output folder stand for the dataset's."""
+        if self._extended is None and self.earlier and self.earlier.current(REVIEW) is not None:
+            self._extended = self.earlier.table("CognateTable")
+            for cached in ("cognates", "expert_alignments", "state"):
+                vars(self).pop(cached, None)
+            self.notes.say("The extended cognate judgements in the output folder are used")
 
     @cached_property
     def _all_forms(self) -> RawTable:

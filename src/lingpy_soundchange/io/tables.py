@@ -8,6 +8,8 @@ from .cldf import LISTS, TERMS
 
 OUR_PREFIX = "soundchange-"
 """Starts the ID of every row that we add to a table that may also hold the authors' rows."""
+REVIEW = "cognate-review.csv"
+"""Only a result whose cognate judgements were extended has this table."""
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from ..data import CognateSets, Wordlist
 from ..errors import SoundChangeError
 from ..io.basis import WORDS
 from ..io.source import Source
-from ..io.tables import OUR_PREFIX, Column, Table
+from ..io.tables import OUR_PREFIX, REVIEW, Column, Table
 from ..learning.weights import shipped
 from .inputs import cognate_tables
 from .result import Result
@@ -55,9 +55,7 @@ class ExtendedCognates(Result):
             (str(number), *each[:4], f"{each[4]:.2f}")
             for number, each in enumerate(self.suggestions, 1)
         )
-        review = Table(
-            "cognate-review.csv", columns, rows, "Judgements to look at again", basis=(WORDS,)
-        )
+        review = Table(REVIEW, columns, rows, "Judgements to look at again", basis=(WORDS,))
         return [*self._judgements(), review]
 
     def _judgements(self) -> Iterator[Table]:

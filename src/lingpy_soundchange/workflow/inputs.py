@@ -29,6 +29,7 @@ class Judgements:
 
 def cognates_of(source: Source, seed: int = 1, command: str = "") -> Judgements:
     """Sets that another command has left in the output folder are used, so that results add up."""
+    source.take_extended_judgements()
     if source.cognates is not None:
         return Judgements(source, source.cognates, False)
     source.require_segments()

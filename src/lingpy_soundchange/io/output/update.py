@@ -33,7 +33,7 @@ from ..cldf import (
 )
 from ..reading import Reading
 from ..source import Source
-from ..tables import OUR_PREFIX, Column, Table
+from ..tables import OUR_PREFIX, REVIEW, Column, Table
 from ..text import RawTable, read_text
 from ..transaction import interrupted, is_from_killed_run
 from . import schema
@@ -100,13 +100,22 @@ class DatasetUpdate:
         self.files[self.base.metadata.name] = f"{text}\n".encode()
 
     def restore_judgements(self, tables: Sequence[Table]) -> None:
-        """Put the input's cognates back, if the run used them and `base` has detected ones."""
+        """Put the input's cognates back, if the run used them and `base` has others."""
         ours, original = self.dataset.get("CognateTable"), self.source.files
-        if ours is None or made_by(ours) != "cognates" or self.command == "cognates":
+        review = self.dataset.get(REVIEW)
+        if ours is None or self.command == "cognates":
+            return
+        if made_by(ours) != "cognates" and review is None:
             return
         if not any(SETS in table.basis for table in tables) or self.source.cognates is None:
             return
         if State(self.base.table, "").sets == self.source.state.sets:
+            return
+        if review is not None:
+            self._remove(review, "is for extended sets, but this run uses the dataset's own")
+        if made_by(ours) != "cognates":
+            for table in filter(None, map(self.dataset.get, _JUDGEMENTS)):
+                self._remove_our_rows(table)
             return
         for table in list(self.dataset.tables):
             is_ours = table in map(self.dataset.get, _JUDGEMENTS) and made_by(table)
@@ -129,7 +138,8 @@ class DatasetUpdate:
         """The words are those of `source`, and so are the sets unless a run of ours wrote them."""
         state, known = State(table, ""), self.source.state
         state.words, sets = known.words, dataset.get("CognateTable")
-        if sets is None or not made_by(sets):
+        appended = dataset is self.dataset and sets is not None and sets.url.string in self._parsed
+        if sets is None or not (made_by(sets) or appended):
             state.sets = known.sets
         return state
 
@@ -247,8 +257,13 @@ class DatasetUpdate:
             for number, *cells in table.rows:
                 for at, cell in zip(positions, cells):
                     file.table.rows[int(number)][at] = cell
-            if made_by(existing) and is_edited(self.base, existing) is False:
-                existing.common_props[DIGEST] = digest(file.content(records))
+            mark = str(existing.common_props.get(DIGEST, ""))
+            if mark and is_edited(self.base, existing) is False:
+                existing.common_props[DIGEST] = (
+                    f"rows:{our_rows_digest(file.table)}"
+                    if mark.startswith("rows:")
+                    else digest(file.content(records))
+                )
         else:
             before = our_rows_digest(file.table)
             positions = [self._position(existing, file, column) for column in table.columns]
@@ -272,6 +287,10 @@ class DatasetUpdate:
                 self._restored.get(existing.url.string, self.base).directory
             )
             self.files[name.as_posix()] = file.content(records)
+            if table.mode == "append" and existing is self.dataset.get("CognateTable"):
+                content = table_bytes(records, file.dialect)
+                now = parse_table(existing, file.dialect, file.path, content)
+                self._parsed[existing.url.string] = now.table
 
     def _position(self, existing: Any, file: TableFile, column: Column) -> int:
         """Where a column stands in the file; it is added to file and schema as needed."""
