@@ -196,6 +196,27 @@ def test_wrong_judgements_and_shifted_meanings_are_listed(tmp_path):
     assert len(review) < 6
 
 
+def test_a_new_set_never_takes_the_id_of_one_without_segments(tmp_path):
+    words = random_words(21, 2)
+    lines = [
+        [language + 4 * concept + 1, f"L{language}", concept, words[concept], concept + 1]
+        for concept in range(20)
+        for language in range(4)
+    ]
+    lines += [[998, "L0", "mute", "", 99], [999, "L1", "new", words[20], ""]]
+    path = write_tsv(tmp_path / "words.tsv", [*HEADER, "COGID"], lines)
+    assert sc.detect_cognates(path, extend=True).by_form()["999"] == "100"
+
+
+def test_the_guesses_in_an_export_are_not_up_for_review(tmp_path):
+    sc.export(sc.reconstruct(MIXE_ZOQUE), tmp_path / "out.tsv")
+    result = sc.detect_cognates(tmp_path / "out.tsv", extend=True)
+    words = result.source.wordlist
+    guesses = {key for key, attested in zip(words.form_ids, words.attested) if not attested}
+    assert guesses and result.suggestions
+    assert guesses.isdisjoint(each[1] for each in result.suggestions)
+
+
 def test_there_must_be_something_to_extend(tmp_path):
     with pytest.raises(sc.SoundChangeError, match="no cognate judgements to extend"):
         sc.detect_cognates(compounds(tmp_path / "words.tsv")[0], extend=True)

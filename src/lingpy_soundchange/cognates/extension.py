@@ -34,9 +34,13 @@ class Extension:
         self.comparisons = Comparisons.of(wordlist)
         self.evidence = PairEvidence(quick_lexicon(wordlist, seed), self.comparisons, networks)
 
-    def extended(self, threshold: float, wanted: np.ndarray) -> np.ndarray:
-        """With a set for each `wanted` word too. New sets are numbered after the experts'."""
-        compared, labels, count = self.comparisons, self.labels.copy(), self.labels.max() + 1
+    def extended(self, threshold: float, wanted: np.ndarray, taken: int = 0) -> np.ndarray:
+        """With a set for each `wanted` word too.
+
+        New sets are numbered after the experts', which are `taken` if some have no word here.
+        """
+        compared, labels = self.comparisons, self.labels.copy()
+        count = max(self.labels.max() + 1, taken)
         one, other = self.labels[compared.first], self.labels[compared.second]
         known = np.where(np.minimum(one, other) < 0, 0, np.where(one == other, 1, -1)).astype("i1")
         distances = 1 - self.evidence.probabilities(self.networks, known)

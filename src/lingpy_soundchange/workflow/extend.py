@@ -12,6 +12,7 @@ from ..cognates.morphemes import Morphemes, tone_starts
 from ..data import CognateSets, Wordlist
 from ..errors import SoundChangeError
 from ..io.basis import WORDS
+from ..io.decisions import exported_nodes
 from ..io.source import Source
 from ..io.tables import OUR_PREFIX, REVIEW, Column, Table
 from ..learning.weights import shipped
@@ -80,8 +81,9 @@ class ExtendedCognates(Result):
         wordlist, known = self.source.wordlist, set(self.experts.ids)
         is_new = np.array([key not in known for key in self.added.ids], bool)
         joined, new = (int(self.added.sizes[each].sum()) for each in (~is_new, is_new))
+        unit = "morphemes" if len(np.unique(self.added.form)) < joined + new else "words"
         lines = [
-            f"{self.source.name}: {joined:,} unjudged words join the experts' sets, and "
+            f"{self.source.name}: {joined:,} unjudged {unit} join the experts' sets, and "
             f"{new:,} make {is_new.sum():,} new ones."
         ]
         for kind, title in (
@@ -96,9 +98,10 @@ class ExtendedCognates(Result):
                     wordlist.languages[wordlist.language[form]],
                     wordlist.concepts[wordlist.concept[form]],
                 )
-                word = (
-                    f"{language.name} {wordlist.segments[form].replace(' ', '')} '{concept.name}'"
+                sounds = "".join(
+                    each.rpartition("/")[2] for each in wordlist.segments[form].split()
                 )
+                word = f"{language.name} {sounds} '{concept.name}'"
                 lines.append(f"  {word} in set {key}" + f"; compare set {other}" * bool(other))
         return lines
 
@@ -150,6 +153,7 @@ def extend_cognates(
     units, labels = Morphemes(wordlist, opens), np.full(len(opens), -1)
     last_first = np.argsort(-experts.row[positions.row_of_value], kind="stable")
     labels[positions.values[last_first]] = experts.set_index[positions.row_of_value[last_first]]
+    labels[np.isin(wordlist.language, [*exported_nodes(source)])[wordlist.sounds.row_of_value]] = -1
     wanted = wordlist.attested & (np.bincount(experts.form, minlength=len(wordlist)) == 0)
     if len(loans := np.flatnonzero(wanted & wordlist.loan)):
         source.notes.count(
@@ -159,7 +163,7 @@ def extend_cognates(
 
     extension = Extension(units.wordlist, labels[opens], shipped("cognates"), seed)
     labels, fresh = (
-        extension.extended(threshold, wanted),
+        extension.extended(threshold, wanted, len(experts)),
         _fresh_ids(experts.ids, "CognatesetTable" not in source.files.dataset),
     )
     ids = [*experts.ids, *(next(fresh) for _ in range(labels.max() + 1 - len(experts)))]
