@@ -2,7 +2,7 @@
 
 import known_family
 import pytest
-from helpers import TREE, is_valid, rows, write
+from helpers import TREE, forms_of, is_valid, rows, write, write_cldf
 from made_up import ROOTS, share_right, written
 
 import lingpy_soundchange as sc
@@ -224,3 +224,13 @@ def test_a_predicted_word_follows_a_conditioned_law_of_its_language(tmp_path):
     dataset, tree = known_family.written(tmp_path)
     [predicted] = sc.predict(dataset, tree=tree, languages="C").predictions
     assert "".join(predicted.segments) == "sifa"
+
+
+def test_a_law_for_a_language_leaves_glottologs_tree_as_it_is(tmp_path):
+    codes = {"Tongan": "tong1325", "Maori": "maor1246", "Hawaiian": "hawa1245"}
+    languages = [{"ID": key, "Glottocode": code} for key, code in codes.items()]
+    dataset = write_cldf(tmp_path / "in", forms_of(languages=codes), languages=languages)
+    path = write(tmp_path / "decisions.csv", HEADER + "law,Maori,,k > ʔ")
+    plain, ruled = sc.reconstruct(dataset), sc.reconstruct(dataset, decisions=path)
+    assert ruled.placed.tree.ids == plain.placed.tree.ids
+    assert f"from {plain.fit:.4f}" in ruled.summary()

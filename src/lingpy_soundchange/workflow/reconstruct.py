@@ -77,10 +77,15 @@ def open_case(
     decided = [*corrections_in(source), *decided]
 
     judgements = cognates_of(source, seed, command)
-    sets, keep = (
-        judgements.sets,
-        {*nodes, *known.values(), *(each.node for each in decided if each.node)},
-    )
+    # Glottolog often has a node of a language's name, which a law for that language must not add.
+    leaves = {
+        label
+        for index, each in enumerate(wordlist.languages)
+        if not (each.is_proto or index in known)
+        for label in (each.id, each.name)
+    }
+    named = {each.node for each in decided if each.node} - leaves
+    sets, keep = judgements.sets, {*nodes, *known.values(), *named}
     with compiling_ahead() if compares else nullcontext():
         placed = tree_of(
             source,
