@@ -110,6 +110,11 @@ def test_a_given_law_gets_the_proto_sound_that_it_needs(decided):
     assert laws_at(result, "A") == ["ɸ > f"]
 
 
+@pytest.mark.parametrize("rule", ["fricative > h", "{s k} > h / _ i", "stop > h / # _"])
+def test_a_law_over_several_sounds_invents_none_of_them(decided, rule):
+    assert share_right(decided(f"law,C,,{rule}"), node="CD") == 1
+
+
 def test_a_law_that_does_not_hold_goes_with_its_forms(decided):
     result = decided("not-law,A,,p > f")
     assert not laws_at(result, "A") and share_right(result, renamed("p", "f"), "AB") == 1

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import product
 
 import numpy as np
 
@@ -227,7 +226,12 @@ class Settlement:
         old, new = self.labels_at(parent), self.labels_at(law.node)
         below = (self.columns.leaf >= law.node) & (self.columns.leaf < tree.end[law.node])
         reached = self.columns.total(below[self.columns.member]) > 0
-        for (source,) in product(rule.source[0].sounds):
+        sources = rule.source[0].sounds
+        if law.holds and rule.source[0].name:  # a class stands for those sounds that there are
+            return
+        if law.holds and len(sources) > 1 and not any(len(t.sounds) > 1 for t in rule.target):
+            sources = tuple(np.setdiff1d(sources, old).tolist())  # and so may a merger's list
+        for source in sources:
             target = (*rule.outcome([source]), GAP)[0]
             # Where the law would apply, if the parent had its source.
             supposed = np.where(reached & (new == target) & (old > 0), source, old)
