@@ -146,6 +146,9 @@ def test_conflicts_and_outdated_decisions_are_named(decided):
         ("law,A,,p > f / i", "row 3: cannot read the rule.*one _"),
         ("law,,,p > f", "row 3: a law needs"),
         ("wish,,w1,a", "row 3: the Kind"),
+        ('law,A,,"p, t > f"', "row 3: cannot read the rule.*write a set"),
+        ("form,,w1,*pata ~ *fata", "row 3: the Value lists several forms"),
+        ("loan,,A-w3,no", "row 3: the Value is 'no'"),
         ("phoneme,,p,a b", "row 3: a phoneme takes one"),
     ],
 )
@@ -239,3 +242,26 @@ def test_a_law_for_a_language_leaves_glottologs_tree_as_it_is(tmp_path):
     plain, ruled = sc.reconstruct(dataset), sc.reconstruct(dataset, decisions=path)
     assert ruled.placed.tree.ids == plain.placed.tree.ids
     assert f"from {plain.fit:.4f}" in ruled.summary()
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("*ˈkaupa", "k ˈau p a"),
+        ("kˈaupa?", "k ˈau p a"),
+        ("ˈk au p a", "k ˈau p a"),
+        ("*ˈkau pai", "k ˈau p a i"),
+        ("*k ˈa u (p) e₂", "k ˈa u p e₂"),
+    ],
+)
+def test_a_form_is_cut_and_stressed_as_the_datasets_words_are(tmp_path, typed, meant):
+    words = {"one": ["k ˈau p a"] * 4, "two": ["t ˈau a i"] * 4, "three": ["m ˈa n u"] * 4}
+    dataset, tree = write_cldf(tmp_path, forms_of(words)), write(tmp_path / "tree", TREE)
+    path = write(tmp_path / "decisions.csv", f"{HEADER}form,,one,{typed}\nform,,two,?")
+    forms = sc.reconstruct(dataset, tree=tree, decisions=path).at()
+    assert " ".join(forms["one"].segments) == meant and not forms["two"].given
+
+
+def test_a_law_may_star_its_sounds(decided):
+    laws = decided("law,A,,*p > f / _ C* V", "law,D,,{*t *k} > *d").laws
+    assert {law.wording for law in laws if law.given} == {"p > f / _ C* V", "{t k} > d"}

@@ -8,7 +8,9 @@ from typing import NamedTuple
 from ..errors import SoundChangeError
 from ..limits import MAX_DECISIONS
 from ..sounds.segments import sounds_of
+from ..sounds.transcription import is_word, variants
 from .edictor import CLADE, GUESS, NODE
+from .marks import says_no
 from .source import Source
 from .spreadsheet import unguarded
 from .text import read_delimited
@@ -63,7 +65,13 @@ def read_decisions(path: str | PathLike[str]) -> list[Decision]:
             raise SoundChangeError(f"{where}: the Subject is empty.")
         if kind not in (FORM, LOAN) and not value:
             raise SoundChangeError(f"{where}: the Value is empty.")
-        if value or kind == LOAN:
+        if kind == LOAN and says_no(value):
+            raise SoundChangeError(
+                f"{where}: the Value is {value!r}, but such a row can only mark a loan. Remove it."
+            )
+        if kind == FORM and len(variants(value, segmented=" " in value)) > 1:
+            raise SoundChangeError(f"{where}: the Value lists several forms. Choose one.")
+        if kind != FORM or is_word(value):
             found.append(Decision(where, kind, node, subject, value))
     return found
 

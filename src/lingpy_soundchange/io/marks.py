@@ -4,6 +4,7 @@ from collections import Counter
 
 from ..errors import SoundChangeError
 from ..notes import Notes
+from ..sounds.transcription import is_word
 
 # With the words that spreadsheets in other languages write for their two truth values.
 _YES = frozenset(
@@ -14,6 +15,11 @@ _NO = frozenset(
     "false no n f 0 0.0 - – — ✗ falsch faux falso onwaar ложь nein nee non não нет none null na "
     "n/a #n/a nan inherited native attested".split()
 ) | {""}
+
+
+def says_no(cell: str) -> bool:
+    """More than an empty cell, or a dash for one."""
+    return cell.casefold() in _NO and (cell == "0" or is_word(cell))
 
 
 def flags(cells: list[str], column: str) -> list[bool]:

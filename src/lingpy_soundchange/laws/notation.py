@@ -14,6 +14,7 @@ from ..sounds.lookup import look_up
 from .classes import EDGE, SoundClasses
 
 NOTHING = "∅"
+_RECONSTRUCTED = re.compile(r"(?<![^\s{,])\*(?=\S)")  # the star of *p, as handbooks write a law
 _TOKEN = re.compile(r"[{}*_#]|[^\s{}*_#,]+")
 
 
@@ -88,6 +89,9 @@ def parse_rule(text: str, classes: SoundClasses) -> Rule:
         raise SoundChangeError(
             "a rule has the shape SOURCE > TARGET, or SOURCE > TARGET / LEFT _ RIGHT"
         )
+    if "," in re.sub(r"{[^{}]*}", "", text):
+        raise SoundChangeError("for any one of several sounds, write a set such as {p t k}")
+    sides = [_RECONSTRUCTED.sub("", side) for side in sides]
     around = re.split("_+", contexts[0]) if contexts else ["", ""]
     if len(around) != 2:
         raise SoundChangeError("the context needs one _ for the place of the sound")

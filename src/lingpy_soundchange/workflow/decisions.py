@@ -1,7 +1,9 @@
 """Decisions as constraints on the model, with those that conflict or no longer apply."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 
 import numpy as np
 
@@ -14,20 +16,68 @@ from ..limits import MAX_LAWS, MAX_SOUNDS, MAX_WORD_SEGMENTS
 from ..reconstruction.comparative.constraints import Constraints, GivenForm, GivenLaw, Renaming
 from ..reconstruction.comparative.method import Comparison
 from ..reconstruction.methods import Evidence
-from ..sounds import GAP, Inventory
+from ..reconstruction.stress import MARKS, stress_of
+from ..sounds import GAP, VOWEL, Inventory
+from ..sounds.inventory import kind_of
 from ..sounds.lookup import look_up
 from ..sounds.segments import sounds_of
-from ..sounds.transcription import segment_ipa
+from ..sounds.transcription import is_several_sounds, running_text, segment_ipa, tidy_segments
 from .ancestors import find_inner_node
 
 Constraint = GivenForm | Renaming | GivenLaw
 
 
+def in_segments(decisions: Sequence[Decision], wordlist: Wordlist) -> list[Decision]:
+    """With each form cut into segments as the dataset cuts its words."""
+    symbols = {*wordlist.inventory.symbols, *wordlist.inventory.keys}
+
+    @cache
+    def is_one_segment(parts: tuple[str, ...]) -> bool:
+        if "".join(parts) not in symbols:
+            return False
+        text = re.sub(f"[{MARKS}]", "", " | ".join(["", *wordlist.segments, ""]))
+        return text.count(f" {''.join(parts)} ") > text.count(f" {' '.join(parts)} ")
+
+    def segments(value: str) -> str:
+        tokens = tidy_segments(value).split()
+        uncut = sum(token not in symbols and is_several_sounds(token) for token in tokens)
+        if len(tokens) > 1 and 2 * uncut <= len(tokens):
+            return " ".join(_stress_on_vowels(tokens))
+        parts, tokens = _running_sounds(value), []
+        while parts:
+            size = next((n for n in (3, 2) if parts[1:] and is_one_segment(tuple(parts[:n]))), 1)
+            tokens.append("".join(parts[:size]))
+            del parts[:size]
+        return " ".join(_stress_on_vowels(tokens))
+
+    return [
+        each._replace(value=segments(each.value)) if each.kind == FORM else each
+        for each in decisions
+    ]
+
+
+def _running_sounds(value: str) -> list[str]:
+    """Stress marks stand apart."""
+    stretches = re.split(f"([{MARKS}])", running_text(value))
+    return [
+        s
+        for each in stretches
+        for s in ([each] if each in MARKS else segment_ipa(each).split())
+        if s
+    ]
+
+
+def _stress_on_vowels(tokens: list[str]) -> list[str]:
+    """A mark may stand before the syllable, but it is the vowel that is stressed."""
+    bare = [token.lstrip(MARKS) for token in tokens]
+    is_vowel = [kind_of(look_up(each).name) == VOWEL for each in bare]
+    marks = stress_of(tokens, list(range(len(tokens))), is_vowel)
+    return [mark + each for mark, each in zip(marks, bare) if each]
+
+
 def _symbols(decision: Decision) -> list[str]:
-    """The sounds of a form, with or without spaces and a star; or the symbol of a phoneme."""
+    """The sounds of a form, or the symbol of a phoneme."""
     tokens = decision.value.lstrip("*").split()
-    if decision.kind == FORM and len(tokens) == 1:
-        tokens = segment_ipa(tokens[0]).split()
     sounds = [sound for token in tokens for sound in sounds_of(token)]
     if decision.kind == PHONEME and len(sounds) != 1 and tokens != [NOTHING]:
         raise SoundChangeError(

@@ -19,7 +19,7 @@ from ..io.reading import ReadingOptions
 from ..io.source import Source, open_source
 from ..reconstruction.methods import METHODS, Evidence, by_comparison, by_parsimony, compare
 from .ancestors import find_inner_node, find_language, with_ancestors
-from .decisions import Ruling, with_symbols
+from .decisions import Ruling, in_segments, with_symbols
 from .evidence import gather
 from .inputs import Judgements, PathArgument, cognates_of
 from .placement import PlacedTree, tree_of
@@ -74,7 +74,7 @@ def open_case(
             "at its own node"
         )
         del known[language]
-    decided = [*corrections_in(source), *decided]
+    decided = in_segments([*corrections_in(source), *decided], wordlist)
 
     judgements = cognates_of(source, seed, command)
     # Glottolog often has a node of a language's name, which a law for that language must not add.
