@@ -265,3 +265,20 @@ def test_a_form_is_cut_and_stressed_as_the_datasets_words_are(tmp_path, typed, m
 def test_a_law_may_star_its_sounds(decided):
     laws = decided("law,A,,*p > f / _ C* V", "law,D,,{*t *k} > *d").laws
     assert {law.wording for law in laws if law.given} == {"p > f / _ C* V", "{t k} > d"}
+
+
+def test_a_false_law_that_another_makes_good_is_not_shown_as_confirmed(decided):
+    [effect] = decided("law,c,,s > x").effects
+    assert "0 against, but" in effect.remark and effect.remark.endswith("x > h")
+    assert decided("law,A,,p > f").effects[0].remark.endswith("0 against")
+
+
+def test_the_changed_forms_are_those_in_the_table(tmp_path):
+    def half_in_one_branch(forms):
+        return [form for form in forms if form["ID"][0] in "AB" or int(form["ID"][3:]) % 2]
+
+    dataset, tree = written(tmp_path, LAWS, TREE, edit=half_in_one_branch)
+    path = write(tmp_path / "decisions.csv", HEADER + "phoneme,,m,M")
+    result = sc.reconstruct(dataset, tree=tree, decisions=path)
+    renamed = [form for form in result.protoforms if form.node == "Root" and "M" in form.segments]
+    assert result.effects[0].forms == len(renamed) > 10

@@ -17,7 +17,7 @@ def find_language(wordlist: Wordlist, text: str) -> int:
         if text and values.count(text) == 1:
             return values.index(text)
     known = [language.id for language in wordlist.languages]
-    raise SoundChangeError(f"The dataset has no language {text!r}. {_suggest(text, known)}")
+    raise SoundChangeError(f"The dataset has no language {text!r}. {suggest(text, known)}")
 
 
 def find_inner_node(tree: Tree, text: str) -> int:
@@ -30,11 +30,11 @@ def find_inner_node(tree: Tree, text: str) -> int:
             return found[0]
     problem = "is a language, not an" if text in tree.ids else "is no"
     known = [tree.ids[node] for node in inner]
-    raise SoundChangeError(f"{text!r} {problem} inner node of the tree. {_suggest(text, known)}")
+    raise SoundChangeError(f"{text!r} {problem} inner node of the tree. {suggest(text, known)}")
 
 
-def _suggest(text: str, known: Sequence[str]) -> str:
-    options = difflib.get_close_matches(text, known) or known[:5]
+def suggest(text: str, known: Sequence[str]) -> str:
+    options = difflib.get_close_matches(text, [*dict.fromkeys(known)]) or known[:5]
     return f"Try one such as {', '.join(options)}." if options else "There is none."
 
 

@@ -22,7 +22,7 @@ from ..sounds.inventory import kind_of
 from ..sounds.lookup import look_up
 from ..sounds.segments import sounds_of
 from ..sounds.transcription import is_several_sounds, running_text, segment_ipa, tidy_segments
-from .ancestors import find_inner_node
+from .ancestors import find_inner_node, suggest
 
 Constraint = GivenForm | Renaming | GivenLaw
 
@@ -212,14 +212,20 @@ class _Resolver:
 
     def _node(self, decision: Decision, leaves: bool = False) -> int:
         tree = self.tree
-        for labels in (tree.ids, tree.names) * leaves:
-            if labels.count(decision.node) == 1:
-                return labels.index(decision.node)
+        for spell in (str, str.casefold) * leaves:
+            for labels in ([*map(spell, tree.ids)], [*map(spell, tree.names)]):
+                if labels.count(spell(decision.node)) == 1:
+                    return labels.index(spell(decision.node))
         try:
             return find_inner_node(tree, decision.node)
         except SoundChangeError as error:
             if (node := _common_ancestor(tree, decision.clade.split())) >= 0:
                 return node
+            if leaves:
+                hint = suggest(decision.node, [*tree.ids[::-1], *tree.names]).rstrip(".")
+                raise LookupError(
+                    f"the tree has no node or language of this name. {hint}"
+                ) from None
             raise LookupError(str(error).rstrip(".")) from None
 
     def _set(self, decision: Decision) -> tuple[int, int]:

@@ -1,20 +1,23 @@
 """What each decision changed, against the same run without any."""
 
 from collections.abc import Iterator
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
 from ..io.decisions import Decision
+from ..laws.notation import Rule
 from ..reconstruction.comparative.constraints import GivenForm, GivenLaw, Renaming
 from ..reconstruction.comparative.family import Settlement
 from ..reconstruction.comparative.method import Analysis
+from ..reconstruction.comparative.sound_laws import BranchLaws
 from .decisions import Constraint, Ruling
 
 
 class Effect(NamedTuple):
     decision: Decision
-    forms: int  # the sets whose form at its node it changed
+    forms: int  # the listed forms of its node that it changed
     fit: float  # its share of the change in fit; below 0 is better
     remark: str
 
@@ -23,10 +26,11 @@ class Effect(NamedTuple):
         return f"{self.decision}: {changed}" + f"; {self.remark}" * bool(self.remark)
 
 
-def effects_of(ruling: Ruling, before: Analysis, after: Analysis) -> list[Effect]:
+def effects_of(ruling: Ruling, before: Analysis, after: Analysis, rows: np.ndarray) -> list[Effect]:
     """A changed sound is laid to the decisions that bear on its pattern, or else on its phoneme.
 
-    What is left of the change in fit, mostly from laws found anew, is laid to none.
+    What is left of the change in fit, mostly from laws found anew, is laid to none. `rows` are the
+    forms of the history that were asked for.
     """
     decisions, found = list(ruling.constraints.items()), {}
     gained = (after.fit.of_sets - before.fit.of_sets) / after.fit.sounds
@@ -36,6 +40,7 @@ def effects_of(ruling: Ruling, before: Analysis, after: Analysis) -> list[Effect
         for node in {_node_of(constraint, new) for _, constraint in own}:
             here = [each for each in own if _node_of(each[1], new) == node]
             shares = list(_shares([each[1] for each in here], old, new, node))
+            changed = _changed_forms(before, after, node, rows)
             total = np.bincount(np.concatenate(shares), minlength=len(gained)).clip(1)
             for (decision, constraint), sets in zip(here, shares):
                 fit = (
@@ -43,10 +48,23 @@ def effects_of(ruling: Ruling, before: Analysis, after: Analysis) -> list[Effect
                     if isinstance(constraint, GivenLaw) and not len(sets)
                     else (gained[sets] / total[sets]).sum()
                 )
-                found[decision] = Effect(
-                    decision, len(sets), float(fit), _remark(constraint, new, after)
-                )
+                remark = _remark(constraint, new, after)
+                if isinstance(constraint, Renaming) and not decision.node and after.settlements[1:]:
+                    remark = "; ".join(filter(None, [f"only in {tree.names[node]}", remark]))
+                found[decision] = Effect(decision, int(changed[sets].sum()), float(fit), remark)
     return [found[decision] for decision, _ in decisions if decision in found]
+
+
+def _changed_forms(before: Analysis, after: Analysis, node: int, rows: np.ndarray) -> np.ndarray:
+    """Per set. A form that is merely projected to the node counts only if it was asked for."""
+    old, new = before.assembled[0], after.assembled[0]
+    listed, changed = ~new.subtrees.projected, np.zeros(len(new.alignments), bool)
+    listed[rows] = True
+    own = np.flatnonzero(listed & (new.subtrees.node == node))
+    changed[new.set_index[own]] = [
+        [*filter(None, old.states[row])] != [*filter(None, new.states[row])] for row in own.tolist()
+    ]
+    return changed
 
 
 def _node_of(constraint: Constraint, settlement: Settlement) -> int:
@@ -121,6 +139,27 @@ def _remark(constraint: Constraint, settlement: Settlement, analysis: Analysis) 
             examples = len({index for at in own for index in branch.laws[at].examples})
             against = len({each.set_index for each in branch.mismatches if each.law in own})
             if examples or against:
-                return f"{examples:,} sets for, {against:,} against"
+                return f"{examples:,} sets for, {against:,} against" + _sequel(
+                    branch, own, analysis
+                )
         return "it applies to no word"
     return ""
+
+
+def _sequel(branch: BranchLaws, own: list[int], analysis: Analysis) -> str:
+    """A false law has no exceptions if a law that is found for the purpose makes it good."""
+    given, symbols = (
+        analysis.constraints.rules(branch.node, True),
+        analysis.comparison.inventory.symbols,
+    )
+    undone: dict[Rule, set[int]] = {}
+    for first, later in product((branch.laws[at] for at in own), branch.laws):
+        follows = later.order > first.order and later.source == first.target
+        if follows and later.rule and later.rule not in given:
+            undone.setdefault(later.rule, set()).update({*first.examples} & {*later.examples})
+    if not (sets := set().union(*undone.values())):
+        return ""
+    main = max(undone, key=lambda rule: len(undone[rule]))
+    return (
+        f", but {len(sets):,} are for it only with a later law such as {main.spell(symbols, True)}"
+    )

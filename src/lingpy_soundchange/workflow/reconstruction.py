@@ -99,7 +99,7 @@ class Reconstruction(Result):
     def effects(self) -> tuple[Effect, ...]:
         """Of the decisions on forms, phonemes and laws."""
         return (
-            tuple(effects_of(self.ruling, self._undecided, self._analysis))
+            tuple(effects_of(self.ruling, self._undecided, self._analysis, self.rows))
             if self.ruling.constraints
             else ()
         )
@@ -266,9 +266,10 @@ class Reconstruction(Result):
             yield from (f"  {each}" for each in ruling.problems)
         if analysis and self._tested:
             failed = sum(bool(each.failure) for each in self._tested)
+            at_given = sum(bool(each.broken and each.broken.given) for each in self._tested)
             yield (
-                f"{failed:,} of {len(self._tested):,} reflexes under your laws fail; see "
-                "derivations.csv."
+                f"{failed:,} of {len(self._tested):,} reflexes under your laws fail, {at_given:,} "
+                "of them first at one of these; see derivations.csv."
             )
         if analysis and analysis.disagreements:
             yield (
