@@ -282,3 +282,13 @@ def test_the_changed_forms_are_those_in_the_table(tmp_path):
     result = sc.reconstruct(dataset, tree=tree, decisions=path)
     renamed = [form for form in result.protoforms if form.node == "Root" and "M" in form.segments]
     assert result.effects[0].forms == len(renamed) > 10
+
+
+def test_predicting_in_place_keeps_the_ancestor_and_its_reconstruction(cli, tmp_path):
+    dataset, tree = written(tmp_path / "in", LAWS | {"Old": []}, TREE)
+    folder = sc.reconstruct(dataset, tree=tree, ancestors="Old").write(tmp_path / "out").parent
+    before = rows(folder / "nodes.csv"), rows(folder / "protoforms.csv")
+    assert cli("predict", folder, "--in-place").code == 0
+    assert (rows(folder / "nodes.csv"), rows(folder / "protoforms.csv")) == before
+    with pytest.raises(sc.SoundChangeError, match="leave out --ancestor"):
+        sc.predict(dataset, tree=tree, ancestors="Old", languages="Old")

@@ -184,3 +184,13 @@ def test_support_survives_when_a_later_run_reads_the_tree_back(cli, tmp_path):
     before = rows(dataset / "nodes.csv")
     assert cli("predict", dataset, "--in-place").code == 0
     assert rows(dataset / "nodes.csv") == before and before[0]["Support"]
+
+
+def test_a_run_says_that_it_replaces_the_inferred_tree(cli, tmp_path):
+    codes = {"A": "tong1325", "B": "maor1246", "C": "hawa1245", "D": "samo1305"}
+    languages = [{"ID": key, "Glottocode": code} for key, code in codes.items()]
+    dataset, out = write_cldf(tmp_path / "in", languages=languages), tmp_path / "out"
+    for options in ([], ["--tree", "infer"]):
+        cli("tree", dataset, "--output", out)
+        said = cli("reconstruct", dataset, "--output", out, *options).out
+        assert ("--tree infer keeps it" in said) == (not options)

@@ -8,7 +8,10 @@ import numpy as np
 
 from ..data import CognateSets, Tree, Wordlist
 from ..errors import SoundChangeError
+from ..io.source import Source
+from ..io.stored import stored_ancestors
 from ..trees.naming import proto_name
+from .placement import holder_of_tree
 
 
 def find_language(wordlist: Wordlist, text: str) -> int:
@@ -36,6 +39,14 @@ def find_inner_node(tree: Tree, text: str) -> int:
 def suggest(text: str, known: Sequence[str]) -> str:
     options = difflib.get_close_matches(text, [*dict.fromkeys(known)]) or known[:5]
     return f"Try one such as {', '.join(options)}." if options else "There is none."
+
+
+def remembered_ancestors(source: Source, command: str) -> dict[int, str]:
+    """By language: the node that it stands for in the result whose tree holds for this run."""
+    holder = holder_of_tree(source, command)
+    ids = {language.id: index for index, language in enumerate(source.wordlist.languages)}
+    stored = stored_ancestors(holder) if holder else {}
+    return {ids[language]: node for language, node in stored.items() if language in ids}
 
 
 def with_ancestors(

@@ -16,13 +16,12 @@ from ..flow.options import Variant
 from ..io import graphs
 from ..io.reading import ReadingOptions, as_list
 from ..io.source import Source, open_source
-from ..io.stored import stored_ancestors
 from ..io.tables import Column, Table
 from ..learning.weights import VERSION as FORMAT_VERSION
-from .ancestors import find_language, with_ancestors
+from .ancestors import find_language, remembered_ancestors, with_ancestors
 from .inputs import Judgements, PathArgument, cognates_of
 from .loanwords import Loanword, Loanwords
-from .placement import PlacedTree, holder_of_tree, tree_of
+from .placement import PlacedTree, tree_of
 from .result import Result
 
 _LISTED, _NAMED = 12, 6
@@ -203,10 +202,7 @@ def infer_flow(
     wordlist = source.wordlist
     check_language_count(len(np.unique(wordlist.language[wordlist.attested])))
     judgements = cognates_of(source, seed, "flow")
-    holder = None if tree or glottolog else holder_of_tree(source, "flow")
-    ids = {language.id: index for index, language in enumerate(wordlist.languages)}
-    stored = stored_ancestors(holder) if holder else {}
-    known = {ids[language]: node for language, node in stored.items() if language in ids}
+    known = {} if tree or glottolog else remembered_ancestors(source, "flow")
     known |= {find_language(wordlist, language): node for language, node in ancestors.items()}
     sets, keep = judgements.sets, set(ancestors.values())
     placed = tree_of(source, sets, tree, glottolog, without=known, keep=keep, command="flow")

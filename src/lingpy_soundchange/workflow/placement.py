@@ -13,6 +13,7 @@ from ..data.tree import Clade
 from ..errors import SoundChangeError
 from ..io import catalogs, trees
 from ..io.basis import SETS, TREE, WORDS
+from ..io.cldf import made_by
 from ..io.glottolog import Classification, read_glottolog, shipped, top_families
 from ..io.source import Source
 from ..io.tables import Table
@@ -96,6 +97,11 @@ def tree_of(
             origin = (_OWN_GLOTTOLOG if own else _SHIPPED) if roots else _INFERRED
             if not roots and (own or any(codes)):
                 source.notes.say("Glottolog classifies none of the languages")
+    inferred = source.earlier and source.earlier.files.dataset.get("nodes.csv")
+    if inferred and made_by(inferred) == "tree" and not (tree or origin.startswith(_INFERRED)):
+        source.notes.say(
+            "The inferred tree in the output folder is replaced; --tree infer keeps it"
+        )
     roots, gathered = resolved(source, assembly, roots, seed)
     return PlacedTree(source, _named(assembly, roots, known), origin, gathered)
 

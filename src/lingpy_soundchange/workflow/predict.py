@@ -108,7 +108,10 @@ class Predictions(Result):
                     wordlist.concept[wordlist.form_ids.index(each.matches[0])]
                 ]
                 lines.append(f"{line(each)}: form {each.matches[0]} '{meaning.name or meaning.id}'")
-        if problems := self.case.ruling.problems:
+        ruling = self.case.ruling
+        if followed := len(ruling.constraints) + len(ruling.loans):
+            lines += ["", f"Decisions that were followed: {followed:,}."]
+        if problems := ruling.problems:
             lines += ["", "Decisions that were not followed:", *(f"  {each}" for each in problems)]
         return lines
 

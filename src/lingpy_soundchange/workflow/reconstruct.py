@@ -18,7 +18,7 @@ from ..io.decisions import LOAN, Decision, corrections_in, exported_nodes, read_
 from ..io.reading import ReadingOptions
 from ..io.source import Source, open_source
 from ..reconstruction.methods import METHODS, Evidence, by_comparison, by_parsimony, compare
-from .ancestors import find_inner_node, find_language, with_ancestors
+from .ancestors import find_inner_node, find_language, remembered_ancestors, with_ancestors
 from .decisions import Ruling, in_segments, with_symbols
 from .evidence import gather
 from .inputs import Judgements, PathArgument, cognates_of
@@ -68,6 +68,15 @@ def open_case(
     source.require_segments()
     wordlist, exported = source.wordlist, exported_nodes(source)
     known = {find_language(wordlist, language): node for language, node in ancestors.items()}
+    wanted = {find_language(wordlist, name) for name in daughters}
+    if command != "reconstruct" and not (tree or glottolog):
+        stored = remembered_ancestors(source, command)
+        known = {at: node for at, node in stored.items() if at not in wanted} | known
+    if both := wanted & known.keys():
+        raise SoundChangeError(
+            f"{wordlist.languages[min(both)].id} is declared an ancestor, whose missing forms "
+            "soundchange.reconstruct fills in. To predict its words, leave out --ancestor."
+        )
     for language in known.keys() & exported.keys():
         source.notes.say(
             f"{wordlist.languages[language].id} is from an export: its corrected forms count, "
@@ -93,7 +102,7 @@ def open_case(
             tree,
             glottolog,
             without=known,
-            including={find_language(wordlist, name) for name in daughters},
+            including=wanted,
             keep=keep,
             command=command,
             seed=seed,
