@@ -292,3 +292,29 @@ def test_predicting_in_place_keeps_the_ancestor_and_its_reconstruction(cli, tmp_
     assert (rows(folder / "nodes.csv"), rows(folder / "protoforms.csv")) == before
     with pytest.raises(sc.SoundChangeError, match="leave out --ancestor"):
         sc.predict(dataset, tree=tree, ancestors="Old", languages="Old")
+
+
+@pytest.mark.parametrize("column", ["TOKENS", "ALIGNMENT"])
+def test_a_corrected_proto_form_leaves_the_linguists_alignment(tmp_path, column):
+    path = tmp_path / "out.tsv"
+    sc.export(sc.reconstruct(write_cldf(tmp_path / "in"), tree=write(tmp_path / "t", TREE)), path)
+    header, *lines = (line.split("\t") for line in path.read_text("utf-8").splitlines())
+    entries = [dict(zip(header, line)) for line in lines]
+    for entry in (each for each in entries if each["CONCEPT"] == "road"):
+        if entry["PROTO_NODE"]:
+            entry[column] = "z a l a m u"
+        elif entry["DOCULECT"] == "D":
+            entry["ALIGNMENT"], moved = "a - l a", entry["ID"]
+    write(path, "\n".join("\t".join(line) for line in [header, *(e.values() for e in entries)]))
+    result = sc.reconstruct(path, tree=path.with_suffix(".nwk"))
+    assert [str(form) for form in result.protoforms if form.given] == ["*zalamu"]
+    written_rows = rows(result.write(tmp_path / "out").parent / "alignments.csv")
+    [row] = [each["Alignment"] for each in written_rows if each["Form_ID"] == moved]
+    assert "a - l a" in row
+
+
+def test_the_guesses_in_an_export_have_no_say_in_the_order_of_sounds(tmp_path):
+    dataset, path = write_cldf(tmp_path / "in"), tmp_path / "out.tsv"
+    result = sc.reconstruct(dataset, tree=write(tmp_path / "t", TREE))
+    sc.export(result, path, nodes=["Root", "CD"])
+    assert sc.read(path).wordlist.inventory.symbols == result.source.wordlist.inventory.symbols

@@ -61,6 +61,7 @@ class Wordlist:
         segments: Sequence[str],
         *,
         loan: Sequence[bool] | np.ndarray | None = None,
+        uncounted: np.ndarray | None = None,
         resolver: Resolver | None = None,
         notes: Notes | None = None,
     ) -> "Wordlist":
@@ -73,7 +74,7 @@ class Wordlist:
                     f"Form {form_id} has more than {MAX_WORD_SEGMENTS} segments, the limit for "
                     "a word. Check its segmentation, or remove it."
                 )
-        encoded = encode(segments, resolver=resolver, notes=notes)
+        encoded = encode(segments, uncounted=uncounted, resolver=resolver, notes=notes)
         return cls(
             tuple(languages),
             tuple(concepts),

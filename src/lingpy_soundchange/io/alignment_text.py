@@ -10,29 +10,42 @@ import numpy as np
 from ..data import Alignments, CognateSets, Ragged, Wordlist
 from ..notes import Notes
 from ..sounds import Resolver, encode
-from ..sounds.segments import is_boundary, is_unknown
+from ..sounds.lookup import look_up
+from ..sounds.segments import is_boundary, is_unknown, sounds_of
 
 
 def read_alignments(
     wordlist: Wordlist,
     sets: CognateSets,
     cells: list[str],
+    guessed: np.ndarray,
     resolver: Resolver | None,
     notes: Notes,
 ) -> Alignments:
-    """The alignments in `cells`, by row of the CognateTable; width 0 where a set's is unsound."""
+    """The alignments in `cells`, by row of the CognateTable; width 0 where a set's is unsound.
+
+    `guessed` is per form. Correcting such a proto-form must not cost its reflexes their alignment.
+    """
     tokens = [[t for t in cells[row].split() if t not in ("(", ")")] for row in sets.row.tolist()]
+    words, is_guess = sets.words(wordlist), guessed[sets.form]
+    for member in np.flatnonzero(is_guess).tolist():
+        keys = [
+            look_up(each, resolver).key for token in tokens[member] for each in sounds_of(token)
+        ]
+        if keys != [wordlist.inventory.keys[sound] for sound in words[member]]:
+            tokens[member] = wordlist.inventory.spell(words[member])
     parsed = encode([" ".join(row) for row in tokens], resolver=resolver)
     known = {key: index for index, key in enumerate(wordlist.inventory.keys)}
     sounds = np.array([known.get(key, -1) for key in parsed.inventory.keys])[parsed.sounds]
-    written, words = Ragged(sounds, parsed.offsets), sets.words(wordlist)
+    written = Ragged(sounds, parsed.offsets)
     columns = np.arange(len(words.values)) - words.offsets[words.row_of_value]
     widths = np.zeros(len(sets), np.int32)
     lengths = np.array(list(map(len, tokens)))
     for index in range(len(sets)):
         first, last = sets.offsets[index : index + 2]
         ours, theirs = (slice(each.offsets[first], each.offsets[last]) for each in (words, written))
-        filled = lengths[first:last][np.diff(words.offsets[first : last + 1]) > 0]
+        spoken = np.diff(words.offsets[first : last + 1]) > 0
+        filled = lengths[first:last][spoken & ~is_guess[first:last]]
         if not filled.any():
             continue
         if (filled != filled[0]).any() or not (

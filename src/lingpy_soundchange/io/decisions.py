@@ -9,7 +9,8 @@ from ..errors import SoundChangeError
 from ..limits import MAX_DECISIONS
 from ..sounds.segments import sounds_of
 from ..sounds.transcription import is_word, variants
-from .edictor import CLADE, GUESS, NODE
+from .edictor import CLADE, GUESS
+from .forms import NODE
 from .marks import says_no
 from .source import Source
 from .spreadsheet import unguarded
@@ -88,12 +89,15 @@ def corrections_in(source: Source) -> Iterator[Decision]:
     if not nodes or sets is None:
         return
     guesses, spellings = source.forms.column(GUESS), source.forms.optional("form")
+    aligned = source.forms.optional("ALIGNMENT")
     for form, index in zip(sets.form.tolist(), sets.set_index.tolist()):
         if (language := wordlist.language[form]) in nodes:
             value, spelling = wordlist.segments[form], spellings[form].lstrip("*")
             guess = spelling if guesses is None else _joined(guesses[form])
             if _joined(value) == guess and spelling not in ("", guess):
                 value = spelling
+            elif _joined(value) == guess and _joined(aligned[form]) not in ("", guess):
+                value = aligned[form]
             if _joined(value) != guess:
                 node, clade = nodes[language]
                 yield Decision(

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ..data import CognateSets, Language, Tree, Wordlist
 from ..notes import Notes
 from ..sounds.segments import is_boundary
+from .forms import NODE
 from .marks import marked
 from .own_cells import DISPLACED, own_columns, says_the_same
 from .sheets.roles import NAMES, key_of
@@ -16,8 +17,6 @@ from .source import Source
 from .stored import StoredForm, without_gaps
 from .text import RawTable
 
-NODE = "PROTO_NODE"
-"""Filled in the rows of our proto-forms only, so that the next export can replace them."""
 GUESS, CLADE = "PROTO_GUESS", "PROTO_CLADE"
 """The segments as we wrote them, unless they were given; and two languages that span the node."""
 

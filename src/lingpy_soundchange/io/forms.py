@@ -22,6 +22,8 @@ from .segmentation import Segmenter, is_spaced, tidied
 from .tables import OUR_PREFIX
 from .text import RawTable
 
+NODE = "PROTO_NODE"
+"""Filled in the rows of our proto-forms only, so that the next export can replace them."""
 _FORMS_ARE_SEGMENTS = 0.9  # the share of forms that must spell out their segments
 
 
@@ -79,8 +81,16 @@ def read_forms(
     if len(kept) < len(table):
         form_ids, segments = ([each[row] for row in kept.tolist()] for each in (form_ids, segments))
     about = language[kept], concept[kept], segments
+    guessed = np.array(list(map(bool, table.optional(NODE))))[kept]
     wordlist = Wordlist.build(
-        languages, concepts, form_ids, *about, loan=loan[kept], resolver=resolver, notes=notes
+        languages,
+        concepts,
+        form_ids,
+        *about,
+        loan=loan[kept],
+        uncounted=guessed,
+        resolver=resolver,
+        notes=notes,
     )
     return Forms(wordlist.take(np.searchsorted(kept, rows)), rows, row_of)
 

@@ -79,14 +79,22 @@ class Encoded:
 
 
 def encode(
-    words: Sequence[str], *, resolver: Resolver | None = None, notes: Notes | None = None
+    words: Sequence[str],
+    *,
+    uncounted: np.ndarray | None = None,
+    resolver: Resolver | None = None,
+    notes: Notes | None = None,
 ) -> Encoded:
-    """Words of space-separated segments as one array of sounds. No morpheme is empty."""
+    """Words of space-separated segments as one array of sounds. No morpheme is empty.
+
+    The words marked as `uncounted` have no say in the order and the spelling of the sounds.
+    """
     tokens = f" {_END} ".join(["", *words, ""]).split()
     type_of = {token: index for index, token in enumerate(dict.fromkeys(tokens), -1)}
     types = np.fromiter(map(type_of.__getitem__, tokens), np.int32, len(tokens))
     word_sizes, types = np.diff(np.flatnonzero(types < 0)) - 1, types[types >= 0]
-    counts = dict(zip(list(type_of)[1:], np.bincount(types).tolist()))
+    counted = types if uncounted is None else types[~np.repeat(uncounted, word_sizes)]
+    counts = dict(zip(list(type_of)[1:], np.bincount(counted, minlength=len(type_of)).tolist()))
     spelled = {token: sounds_of(token) for token in counts}
     spellings: Counter[str] = Counter()
     for token, parts in spelled.items():

@@ -17,7 +17,8 @@ from ..exports.sheets import result_sheets
 from ..exports.workbook import Worksheet, workbook_bytes
 from ..findings.result import Findings
 from ..io import spreadsheet
-from ..io.edictor import NODE, edictor_table
+from ..io.edictor import edictor_table
+from ..io.forms import NODE
 from ..io.newick_text import to_newick
 from ..io.output.side_files import check_side_file, write_side_files
 from ..io.reading import ReadingOptions, as_list
