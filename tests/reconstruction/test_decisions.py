@@ -318,3 +318,14 @@ def test_the_guesses_in_an_export_have_no_say_in_the_order_of_sounds(tmp_path):
     result = sc.reconstruct(dataset, tree=write(tmp_path / "t", TREE))
     sc.export(result, path, nodes=["Root", "CD"])
     assert sc.read(path).wordlist.inventory.symbols == result.source.wordlist.inventory.symbols
+
+
+def test_a_language_that_shares_no_set_is_not_predicted(tmp_path):
+    lone = {"ID": "E-x", "Language_ID": "E", "Parameter_ID": "x", "Segments": "p a"}
+    dataset = write_cldf(tmp_path / "in", [*forms_of()[1:], lone])
+    tree = write(tmp_path / "tree", "((A,B),(C,D,E));")
+    result = sc.predict(dataset, tree=tree)
+    assert {each.language for each in result.predictions} == set("ABCD")
+    assert "share no cognate set: 1 (e.g. E)" in result.summary()
+    with pytest.raises(sc.SoundChangeError, match="E shares no cognate set"):
+        sc.predict(dataset, tree=tree, languages="E")

@@ -154,10 +154,7 @@ def predict(
         for leaf in each.survey.columns.leaves
     }
     for name in (each for each in names if find_language(wordlist, each) not in compared):
-        raise SoundChangeError(
-            f"{name} has no word in a cognate set of a family, so there is nothing to learn "
-            "its sounds from."
-        )
+        raise _nothing_to_learn(name)
     wanted = {find_language(wordlist, name) for name in names}
     analysis = analysed(comparison, case.ruling.resolve(case.decisions, case.evidence, comparison))
     gaps = [list(_gaps(case, each.survey.columns, wanted)) for each in comparison.families]
@@ -175,6 +172,13 @@ def predict(
     return Predictions(case.source, {"languages": names, **case.options}, case, tuple(found))
 
 
+def _nothing_to_learn(name: str) -> SoundChangeError:
+    return SoundChangeError(
+        f"{name} shares no cognate set with a relative, so there is nothing to learn its "
+        "sounds from."
+    )
+
+
 def _gaps(case: Case, columns: Columns, wanted: set[int]) -> Iterator[tuple[int, np.ndarray]]:
     """Each leaf with its sets, counted within the family."""
     wordlist, set_of = case.source.wordlist, columns.alignments.set_index
@@ -184,7 +188,14 @@ def _gaps(case: Case, columns: Columns, wanted: set[int]) -> Iterator[tuple[int,
     shared = columns.witnesses[columns.offsets[:-1]] > 1.5
     for leaf in columns.leaves.tolist():
         language = case.placed.tree.language[leaf]
-        if language in wanted or not wanted:
+        if wanted and language not in wanted:
+            continue
+        if not shared[set_of[columns.leaf == leaf]].any():
+            name = wordlist.languages[language].id
+            if wanted:
+                raise _nothing_to_learn(name)
+            case.source.notes.count("Languages not predicted, as they share no cognate set", name)
+        else:
             lacking = np.bincount(set_of[columns.leaf == leaf], minlength=len(shared)) == 0
             lacking &= (
                 bool(wanted)
