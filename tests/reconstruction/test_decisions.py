@@ -329,3 +329,13 @@ def test_a_language_that_shares_no_set_is_not_predicted(tmp_path):
     assert "share no cognate set: 1 (e.g. E)" in result.summary()
     with pytest.raises(sc.SoundChangeError, match="E shares no cognate set"):
         sc.predict(dataset, tree=tree, languages="E")
+
+
+def test_a_decided_inner_form_survives_the_next_export(decided, tmp_path):
+    path = tmp_path / "out.tsv"
+    for nodes in ((), "CD"):
+        sc.export(decided("form,AB,w0,ʕ a"), path, nodes=nodes, overwrite=True)
+        again = sc.reconstruct(path, tree=path.with_suffix(".nwk"))
+        assert [(each.node, str(each)) for each in again.protoforms if each.given] == [
+            ("AB", "*ʕa")
+        ]

@@ -81,7 +81,7 @@ def read_forms(
     if len(kept) < len(table):
         form_ids, segments = ([each[row] for row in kept.tolist()] for each in (form_ids, segments))
     about = language[kept], concept[kept], segments
-    guessed = np.array(list(map(bool, table.optional(NODE))))[kept]
+    guessed = from_an_export(table, language)[kept]
     wordlist = Wordlist.build(
         languages,
         concepts,
@@ -93,6 +93,11 @@ def read_forms(
         notes=notes,
     )
     return Forms(wordlist.take(np.searchsorted(kept, rows)), rows, row_of)
+
+
+def from_an_export(table: RawTable, language: np.ndarray) -> np.ndarray:
+    """Per row: it is a proto-form that an export has added, or that a person has put beside one."""
+    return np.isin(language, language[list(map(bool, table.optional(NODE)))])
 
 
 def indices(keys: Sequence[str], among: Mapping[str, int]) -> np.ndarray:

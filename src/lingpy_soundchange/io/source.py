@@ -8,7 +8,6 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, Unpack
 
-import numpy as np
 import pycldf
 
 from ..data import Alignments, CognateSets, Language, Wordlist
@@ -20,7 +19,7 @@ from . import catalogs, judgements, metadata_free, trees
 from .alignment_text import read_alignments
 from .basis import CHANGES, State, basis_of, is_edited
 from .cldf import READING, CldfFiles, made_by
-from .forms import NODE, Forms, read_forms, segment_joint
+from .forms import Forms, from_an_export, read_forms, segment_joint
 from .locate import locate
 from .reading import Reading, ReadingOptions
 from .segmentation import Segmenter
@@ -175,7 +174,7 @@ class Source:
         cells = table.optional("alignment") if table else []
         if self.cognates is None or not any(cells):
             return None
-        guessed = np.array(list(map(bool, self.forms.optional(NODE))))
+        guessed = from_an_export(self.forms, self.wordlist.language)
         return read_alignments(
             self.wordlist, self.cognates, cells, guessed, self.resolver, self.notes
         )

@@ -185,13 +185,16 @@ def _tabulate(
     source: Source, nodes: list[str], numbers_only: bool = False
 ) -> tuple[Etymologies, RawTable]:
     found = etymologies(source, cognates_of(source).sets)
-    chosen = _chosen_protoforms(found, nodes)
+    chosen = _chosen_protoforms(found, nodes, with_decided=True)
     return found, edictor_table(
         source, found.sets, found.rows, found.tree, chosen, numbers_only=numbers_only
     )
 
 
-def _chosen_protoforms(found: Etymologies, nodes: list[str]) -> dict[str, list[StoredForm]]:
+def _chosen_protoforms(
+    found: Etymologies, nodes: list[str], with_decided: bool = False
+) -> dict[str, list[StoredForm]]:
+    """A table that is to be read back needs the decided forms of all nodes, or they are lost."""
     tree = found.tree
     if tree is None or not found.protoforms:
         if nodes:
@@ -208,6 +211,8 @@ def _chosen_protoforms(found: Etymologies, nodes: list[str]) -> dict[str, list[S
             if (form.node in wanted) if wanted else form.node >= covered:
                 chosen.setdefault(set_id, []).append(form)
                 covered = tree.end[form.node]
+            elif with_decided and form.given and tree.language[form.node] < 0:
+                chosen.setdefault(set_id, []).append(form)
     if missing := wanted - {form.node for forms in chosen.values() for form in forms}:
         node = tree.ids[min(missing)]
         raise SoundChangeError(
