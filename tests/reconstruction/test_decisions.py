@@ -339,3 +339,10 @@ def test_a_decided_inner_form_survives_the_next_export(decided, tmp_path):
         assert [(each.node, str(each)) for each in again.protoforms if each.given] == [
             ("AB", "*ʕa")
         ]
+
+
+def test_no_form_is_its_own_alternative(decided):
+    result = decided()
+    doubts = result.outcome.doubts
+    doubts.rival[:], doubts.rival_chance[:] = result.outcome.history.states.values, 0.5
+    assert not any(form.alternatives for form in result.protoforms)

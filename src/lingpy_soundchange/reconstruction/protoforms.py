@@ -75,7 +75,7 @@ def spell_protoforms(
             projected,
             confidence,
             tuple(chances),
-            tuple(dict.fromkeys(filter(None, alternatives))),
+            tuple(each for each in dict.fromkeys(alternatives) if each not in ((), segments)),
             index,
             columns,
             (index, node) in given,
