@@ -346,3 +346,11 @@ def test_no_form_is_its_own_alternative(decided):
     doubts = result.outcome.doubts
     doubts.rival[:], doubts.rival_chance[:] = result.outcome.history.states.values, 0.5
     assert not any(form.alternatives for form in result.protoforms)
+
+
+def test_an_ancestors_words_come_back_from_an_export_without_complaint(tmp_path):
+    lone = {"ID": "Old-x", "Language_ID": "Old", "Parameter_ID": "x", "Segments": "p a"}
+    dataset, tree = written(tmp_path, LAWS | {"Old": []}, TREE, edit=lambda forms: [*forms, lone])
+    sc.export(sc.reconstruct(dataset, tree=tree, ancestors="Old"), tmp_path / "out.tsv")
+    again = sc.reconstruct(tmp_path / "out.tsv", tree=tree, ancestors="Old")
+    assert "ecisions" not in again.summary()

@@ -236,7 +236,8 @@ class _Resolver:
         for index in sorted(self.units[decision.subject], key=lambda at: -len(sets.members(at))):
             leaves = self.evidence.leaf[sets.members(index)]
             own = node if node >= 0 else int(tree.root_of[leaves[0]])
-            if ((leaves > own) & (leaves < tree.end[own]) & tree.is_leaf[leaves]).any():
+            reflexes = (leaves > own) & (leaves < tree.end[own]) & tree.is_leaf[leaves]
+            if (reflexes | (leaves == own)).any():
                 return index, own
         raise LookupError("the set has no reflex below the node")
 
