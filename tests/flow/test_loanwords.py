@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pycldf
 import pytest
+from helpers import tsv_text, write, write_cldf
 
 import lingpy_soundchange as sc
 from lingpy_soundchange.flow.chronology import Chronology
@@ -249,3 +250,17 @@ def test_iecor_has_no_link_to_an_ancestor_or_back_in_time(data):
     lines = [("Vedic", "Pali"), ("Icelandic",), ("Persian",), ("Old Irish", "Gaelic"), ("Welsh",)]
     for line in lines:
         assert not any(all(any(n in x.name for n in line) for x in pair) for pair in pairs)
+
+
+def test_dates_are_read_from_a_sheet_and_survive_an_export(tmp_path):
+    def years(dataset):
+        return [each.year for each in sc.read(dataset).wordlist.languages]
+
+    dates = {"DOCULECT": "Date", "A": "400 BCE", "B": "1200", "C": "", "D": "12th century"}
+    lines = (f"{line}\t{dates[line.split()[1]]}" for line in tsv_text().splitlines())
+    sheet = write(tmp_path / "words.tsv", "\n".join(lines))
+    assert years(sheet) == [-400, 1200, None, None]
+    assert "taken as the present: 1 (e.g. 12th century)" in sc.infer_flow(sheet).summary()
+    dataset = write_cldf(tmp_path / "cldf", languages=[{"ID": "B", "Years_BP": "800"}])
+    sc.export(dataset, tmp_path / "out.tsv")
+    assert years(tmp_path / "out.tsv") == [None, 1200, None, None]

@@ -12,7 +12,7 @@ from ..sounds.segments import is_boundary
 from .forms import NODE
 from .marks import marked
 from .own_cells import DISPLACED, own_columns, says_the_same
-from .sheets.roles import NAMES, key_of
+from .sheets.roles import DATES, NAMES, key_of
 from .source import Source
 from .stored import StoredForm, without_gaps
 from .text import RawTable
@@ -23,7 +23,7 @@ GUESS, CLADE = "PROTO_GUESS", "PROTO_CLADE"
 _COLUMNS = (
     *("DOCULECT", "CONCEPT", "FORM", "TOKENS", "COGID", "COGIDS", "ALIGNMENT", "LOAN"),
     *(NODE, GUESS, CLADE, "CONFIDENCE", "ALTERNATIVES", "FORM_ID", "SET_ID", "CONCEPTICON_ID"),
-    *("DOCULECT_NAME", "IS_PROTO", "GLOTTOCODE", "FAMILY", "LATITUDE", "LONGITUDE"),
+    *("DOCULECT_NAME", "IS_PROTO", "GLOTTOCODE", "FAMILY", "LATITUDE", "LONGITUDE", "YEAR"),
 )
 _ALWAYS = {"DOCULECT", "CONCEPT", "FORM", "TOKENS", "ALIGNMENT"}
 _NUMBER = re.compile(r"[1-9][0-9]{0,8}")
@@ -91,6 +91,8 @@ class _Writer:
         self.cognate_column = "COGIDS" if self.partial else "COGID"
         as_named = source.reading.segmented and "DOCULECT_NAME" not in self.own
         self.languages = [_language_cells(each, as_named) for each in self.wordlist.languages]
+        if any(key_of(title) in titles for title in self.own for titles in DATES.values()):
+            self.languages = [each | {"YEAR": ""} for each in self.languages]
         names = Counter(concept.name for concept in self.wordlist.concepts)
         self.concepts = [
             {
@@ -274,6 +276,7 @@ def _language_cells(language: Language, as_named: bool) -> Row:
         "FAMILY": language.family,
         "LATITUDE": "" if language.latitude is None else str(language.latitude),
         "LONGITUDE": "" if language.longitude is None else str(language.longitude),
+        "YEAR": "" if language.year is None else str(round(language.year)),
     }
 
 

@@ -221,6 +221,11 @@ def _take_notes(source: Source, judgements: Judgements, network: ContactNetwork)
     unjudged[judgements.sets.form] = False
     example = source.wordlist.form_ids[int(unjudged.argmax())]
     source.notes.count("Forms in no cognate set, counted as missing", example, int(unjudged.sum()))
+    if table := source.table("LanguageTable"):
+        undated = {each.id for each in source.wordlist.languages if each.year is None}
+        for key, date in zip(table.required("id"), table.optional("Year", "Date")):
+            text = "Dates that are no year such as 1200 or 400 BCE, taken as the present"
+            source.notes.count(text, date, bool(date) and key in undated)
     for pair in network.bounded:
         source.notes.count(
             f"Links tested against only the likeliest {MAX_TRIES:,} separating sets of a size",

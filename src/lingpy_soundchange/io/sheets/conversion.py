@@ -18,7 +18,7 @@ from ..text import RawTable, refuse_twin_columns
 from . import judged
 from .grids import Sheet
 from .identifiers import identifiers
-from .roles import LANGUAGE_FACTS, NAMES, columns_named, find_roles, require_chosen
+from .roles import DATES, LANGUAGE_FACTS, NAMES, columns_named, find_roles, require_chosen
 from .wide import lengthened
 from .words import SheetWords, words_in
 
@@ -194,13 +194,14 @@ def _facts(table: RawTable, keys: list[str], titles: Sequence[str], notes: Notes
 
 def _languages(table: RawTable, names: list[str], ids: dict[str, str], notes: Notes) -> Columns:
     columns: Columns = {("ID", "id"): list(ids.values()), ("Name", "name"): list(ids)}
-    for name, titles in LANGUAGE_FACTS.items():
-        given, term = _facts(table, names, titles, notes), name.lower()
+    for name, titles in (LANGUAGE_FACTS | DATES).items():
+        told = Notes() if name in DATES else notes  # fieldworkers date each word
+        given, term = _facts(table, names, titles, told), name.lower()
         if term in ("latitude", "longitude"):
             given = _coordinates(given, notes)
         if given:
             cells = [given.get(key, key if name == "Name" else "") for key in ids]
-            columns[name, "" if name in ("Family", "Is_Proto") else term] = cells
+            columns[name, "" if name in ("Family", "Is_Proto", *DATES) else term] = cells
     return columns
 
 

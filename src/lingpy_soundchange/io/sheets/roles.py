@@ -32,6 +32,8 @@ LANGUAGE_FACTS = {
     "Is_Proto": ("ISPROTO", "ISPROTOLANGUAGE", "PROTOLANGUAGE"),
     "Name": ("DOCULECTNAME",),
 }
+# Apart from these facts, since in a sheet with a column for each concept "year" is a word.
+DATES = {"Year": ("YEAR", "DATE"), "Years_BP": ("YEARSBP",)}
 
 
 def key_of(title: str) -> str:
