@@ -1,5 +1,6 @@
 """Inferred trees against Glottolog's, beside IQ-TREE on the same cognates."""
 
+import os
 import sys
 import tempfile
 from collections.abc import Mapping
@@ -17,6 +18,7 @@ from .harness import measure, soundchange, table
 from .tree_distance import HELD_OUT, Questions, shared_ancestors
 
 IQTREE_LIMIT = 300  # CPU seconds
+IQTREE_PYTHON = os.environ.get("IQTREE_PYTHON", sys.executable)  # one that has piqtree
 Paths = Mapping[str, list]  # by language: its ancestors
 
 
@@ -92,7 +94,7 @@ def iqtree(dataset: Path, languages: list[str]) -> Peer | None:
     with tempfile.TemporaryDirectory() as folder:
         matrix = Path(folder) / "matrix.txt"
         matrix.write_text(_characters(source.wordlist, source.cognates, rows), encoding="ascii")
-        cost = measure(sys.executable, "-m", "benchmarks.iqtree", matrix, IQTREE_LIMIT)
+        cost = measure(IQTREE_PYTHON, "-m", "benchmarks.iqtree", matrix, IQTREE_LIMIT)
     if not cost.output.strip():
         return None
     paths = _paths(cost.output.split()[-1]).items()

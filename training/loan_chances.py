@@ -45,7 +45,7 @@ class SuspectLesson:
     labels: np.ndarray
 
     @classmethod
-    def of(cls, marked: MarkedWords, survey: FlowSurvey) -> "SuspectLesson":
+    def of(cls, marked: MarkedWords, survey: FlowSurvey) -> SuspectLesson:
         links, judged = links_of(survey, survey.beliefs()), (survey.word_evidence, survey.word_odds)
         linked = find_loans(survey.descent, survey.wordlist, links, survey.chronology.may_lend)
         loans = suspects(*judged, survey.cases, links, linked)

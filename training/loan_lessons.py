@@ -44,7 +44,7 @@ class WordLesson:
     labels: np.ndarray  # (words, 2), as `WordOdds`; NaN for unknown
 
     @classmethod
-    def of(cls, marked: MarkedWords, survey: FlowSurvey) -> "WordLesson":
+    def of(cls, marked: MarkedWords, survey: FlowSurvey) -> WordLesson:
         evidence, features = survey.word_evidence, survey.word_evidence.features()
         labels = np.column_stack([marked.loan, marked.shared])[evidence.words.form]
         return cls(marked.families, evidence, tuple(features), as_rows(features), labels)
@@ -67,7 +67,7 @@ class ContactLesson:
     @classmethod
     def of(
         cls, survey: FlowSurvey, exact: np.ndarray, holds: np.ndarray, is_real: bool = False
-    ) -> "ContactLesson":
+    ) -> ContactLesson:
         """`exact` and `holds` are per pair of nodes."""
         pairs = donor, recipient = survey.candidates.donor, survey.candidates.recipient
         features, reverse = survey.contact_features(), survey.candidates.index(recipient, donor)
@@ -75,7 +75,7 @@ class ContactLesson:
         known = tuple(features), as_rows(features), survey.logits, reverse
         return cls(*known, exact[pairs], holds[pairs], families, np.ones(len(donor), bool), is_real)
 
-    def without(self, roots: Collection[int]) -> "ContactLesson":
+    def without(self, roots: Collection[int]) -> ContactLesson:
         """No candidate with an end in one of these families is learned from."""
         return replace(self, usable=~np.isin(self.families, list(roots)).any(axis=1))
 

@@ -10,13 +10,16 @@ import os
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from .errors import SoundChangeError, SpellingError
-
-if TYPE_CHECKING:
-    from .io.source import Source
-    from .workflow.result import Result
+lazy from .io.locate import locate
+lazy from .io.output import write
+lazy from .io.output.side_files import write_side_files
+lazy from .io.profiles import UNDECIDED, draft_profile
+lazy from .io.source import Source, open_source
+lazy from .io.transaction import locked
+lazy from .workflow.result import Result
 
 DEFAULT_OUTPUT = "soundchange-output"
 Run = Callable[[argparse.Namespace], None]
@@ -167,13 +170,8 @@ def command(run: Run) -> Callable[[argparse.Namespace], int]:
     return guarded
 
 
-def open_dataset(args: argparse.Namespace) -> "Source":
+def open_dataset(args: argparse.Namespace) -> Source:
     """Read DATASET, refuse a bad destination before any long work, and keep other runs out."""
-    from .io.locate import locate
-    from .io.output import write
-    from .io.source import open_source
-    from .io.transaction import locked
-
     in_place, output = getattr(args, "in_place", None), getattr(args, "output", None)
     if in_place and (path := locate(args.dataset)).suffix == ".json":
         write.require_writable(path.parent)
@@ -207,7 +205,7 @@ def call(function: Callable[..., Any], dataset: Any, args: argparse.Namespace, *
     return function(dataset, **{key: given[key] for key in names if given.get(key) is not None})
 
 
-def finish(args: argparse.Namespace, result: "Result") -> None:
+def finish(args: argparse.Namespace, result: Result) -> None:
     if args.in_place:
         written = result.write_in_place(overwrite=args.overwrite)
     else:
@@ -219,9 +217,6 @@ def finish(args: argparse.Namespace, result: "Result") -> None:
 
 def _draft_profile(args: argparse.Namespace, words: Mapping[str, Sequence[str]]) -> str:
     """Write one beside the output, unless one is there that may have been filled in."""
-    from .io.output.side_files import write_side_files
-    from .io.profiles import UNDECIDED, draft_profile
-
     output = getattr(args, "output", None)
     folder = output.parent if output and output.parent.is_dir() else Path()
     path = folder / f"{Path(args.dataset).resolve().stem}-profile.tsv"

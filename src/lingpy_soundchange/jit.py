@@ -5,16 +5,12 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import Any, ClassVar, TypeVar, cast
+from typing import Any, ClassVar, cast
 
 import numba
 from numba.core import event
 
 from .progress import progress
-
-Kernel = TypeVar("Kernel", bound=Callable[..., Any])
-Item = TypeVar("Item")
-Value = TypeVar("Value")
 
 
 class _CompileNotice(event.Listener):
@@ -40,24 +36,24 @@ class _CompileNotice(event.Listener):
 event.register("numba:compile", _NOTICE := _CompileNotice())
 
 
-def _compiled(function: Kernel, **options: Any) -> Kernel:
+def _compiled[Kernel: Callable[..., Any]](function: Kernel, **options: Any) -> Kernel:
     compile_ = numba.njit(
         cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options
     )
     return cast(Kernel, compile_(function))
 
 
-def kernel(function: Kernel) -> Kernel:
+def kernel[Kernel: Callable[..., Any]](function: Kernel) -> Kernel:
     """Compile on first call, cache on disk, and release the GIL so that threads can share it."""
     return _compiled(function)
 
 
-def fast_kernel(function: Kernel) -> Kernel:
+def fast_kernel[Kernel: Callable[..., Any]](function: Kernel) -> Kernel:
     """A kernel whose sums may be reordered, which lets the compiler vectorise them."""
     return _compiled(function, fastmath={"reassoc", "contract"})
 
 
-def lean_kernel(function: Kernel) -> Kernel:
+def lean_kernel[Kernel: Callable[..., Any]](function: Kernel) -> Kernel:
     """A kernel that allocates nothing, and so need not count references to its arrays.
 
     Counting them costs tens of times the work of a small function that takes tuples of arrays.
@@ -79,7 +75,7 @@ def thread_count() -> int:
     return int(os.environ.get("NUMBA_NUM_THREADS", numba.config.NUMBA_NUM_THREADS))
 
 
-def parallel_map(
+def parallel_map[Item, Value](
     function: Callable[[Item], Value], items: Iterable[Item], label: str | None = None
 ) -> list[Value]:
     """Results in the order of `items`, so nothing depends on the number of threads.

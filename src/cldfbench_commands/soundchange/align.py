@@ -3,6 +3,7 @@
 import argparse
 
 from lingpy_soundchange import cli
+lazy from lingpy_soundchange.workflow.align import align
 
 
 def register(parser: argparse.ArgumentParser) -> None:
@@ -16,6 +17,4 @@ def register(parser: argparse.ArgumentParser) -> None:
 
 @cli.command
 def run(args: argparse.Namespace) -> None:
-    from lingpy_soundchange.workflow.align import align
-
     cli.finish(args, cli.call(align, cli.open_dataset(args), args))

@@ -3,6 +3,7 @@
 import argparse
 
 from lingpy_soundchange import cli
+lazy from lingpy_soundchange.workflow.cognates import detect_cognates, refuse_to_replace_judgements
 
 
 def register(parser: argparse.ArgumentParser) -> None:
@@ -33,8 +34,6 @@ def register(parser: argparse.ArgumentParser) -> None:
 
 @cli.command
 def run(args: argparse.Namespace) -> None:
-    from lingpy_soundchange.workflow.cognates import detect_cognates, refuse_to_replace_judgements
-
     source = cli.open_dataset(args)
     if args.in_place and not args.extend:
         refuse_to_replace_judgements(source)

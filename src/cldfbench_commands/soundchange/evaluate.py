@@ -5,6 +5,7 @@ import json
 from pathlib import Path
 
 from lingpy_soundchange import cli
+lazy import lingpy_soundchange as sc
 
 
 def register(parser: argparse.ArgumentParser) -> None:
@@ -21,8 +22,6 @@ def register(parser: argparse.ArgumentParser) -> None:
 
 @cli.command
 def run(args: argparse.Namespace) -> None:
-    import lingpy_soundchange as sc
-
     table = next((each for each in args.only or () if Path(each).is_file()), None)
     args.only = [each for each in args.only or () if each != table]
     source = cli.open_dataset(args)

@@ -3,6 +3,7 @@
 import argparse
 
 from lingpy_soundchange import cli
+lazy from lingpy_soundchange.workflow.export import export
 
 
 def register(parser: argparse.ArgumentParser) -> None:
@@ -20,6 +21,4 @@ def register(parser: argparse.ArgumentParser) -> None:
 
 @cli.command
 def run(args: argparse.Namespace) -> None:
-    from lingpy_soundchange.workflow.export import export
-
     print(cli.call(export, cli.open_dataset(args), args).summary())

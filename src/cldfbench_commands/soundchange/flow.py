@@ -6,6 +6,8 @@ from pathlib import Path
 from lingpy_soundchange import cli
 from lingpy_soundchange.errors import SoundChangeError
 from lingpy_soundchange.flow.options import DIRECTIONS, METHODS, SKELETONS, STATES
+lazy from lingpy_soundchange.io.output.side_files import check_side_file, sealed, write_side_files
+lazy from lingpy_soundchange.workflow.flow import infer_flow
 
 
 def register(parser: argparse.ArgumentParser) -> None:
@@ -40,9 +42,6 @@ def register(parser: argparse.ArgumentParser) -> None:
 
 @cli.command
 def run(args: argparse.Namespace) -> None:
-    from lingpy_soundchange.io.output.side_files import check_side_file, sealed, write_side_files
-    from lingpy_soundchange.workflow.flow import infer_flow
-
     source = cli.open_dataset(args)
     if args.dot and args.graphml and args.dot.resolve() == args.graphml.resolve():
         raise SoundChangeError("Give --dot and --graphml two different files.")

@@ -3,6 +3,7 @@
 import argparse
 
 from lingpy_soundchange import cli
+lazy from lingpy_soundchange.workflow.reconstruct import reconstruct
 
 
 def register(parser: argparse.ArgumentParser) -> None:
@@ -30,6 +31,4 @@ def register(parser: argparse.ArgumentParser) -> None:
 
 @cli.command
 def run(args: argparse.Namespace) -> None:
-    from lingpy_soundchange.workflow.reconstruct import reconstruct
-
     cli.finish(args, cli.call(reconstruct, cli.open_dataset(args), args))

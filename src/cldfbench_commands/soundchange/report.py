@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from lingpy_soundchange import cli
+lazy from lingpy_soundchange.workflow.report import write_report
 
 
 def register(parser: argparse.ArgumentParser) -> None:
@@ -19,6 +20,4 @@ def register(parser: argparse.ArgumentParser) -> None:
 
 @cli.command
 def run(args: argparse.Namespace) -> None:
-    from lingpy_soundchange.workflow.report import write_report
-
     print(cli.call(write_report, cli.open_dataset(args), args).summary())

@@ -5,6 +5,7 @@ from dataclasses import fields
 
 from lingpy_soundchange import cli
 from lingpy_soundchange.simulation.settings import Settings
+lazy from lingpy_soundchange.workflow.simulate import simulate
 
 
 def register(parser: argparse.ArgumentParser) -> None:
@@ -25,7 +26,5 @@ def register(parser: argparse.ArgumentParser) -> None:
 
 @cli.command
 def run(args: argparse.Namespace) -> None:
-    from lingpy_soundchange.workflow.simulate import simulate
-
     settings = {setting.name: getattr(args, setting.name) for setting in fields(Settings)}
     cli.finish(args, simulate(seed=args.seed, **settings))

@@ -3,6 +3,9 @@
 import argparse
 
 from lingpy_soundchange import cli
+lazy from lingpy_soundchange.io.output.side_files import check_side_file
+lazy from lingpy_soundchange.io.source import open_source
+lazy from lingpy_soundchange.workflow.train import is_model, train
 
 
 def register(parser: argparse.ArgumentParser) -> None:
@@ -25,10 +28,6 @@ def register(parser: argparse.ArgumentParser) -> None:
 
 @cli.command
 def run(args: argparse.Namespace) -> None:
-    from lingpy_soundchange.io.output.side_files import check_side_file
-    from lingpy_soundchange.io.source import open_source
-    from lingpy_soundchange.workflow.train import is_model, train
-
     sources = [open_source(dataset, use_config=not args.no_config) for dataset in args.datasets]
     inputs = [path for source in sources for path in source.input_files()]
     check_side_file(args.output, inputs, args.overwrite, is_model)

@@ -3,6 +3,7 @@
 import argparse
 
 from lingpy_soundchange import cli
+lazy from lingpy_soundchange.workflow.tree import infer_tree
 
 
 def register(parser: argparse.ArgumentParser) -> None:
@@ -13,6 +14,4 @@ def register(parser: argparse.ArgumentParser) -> None:
 
 @cli.command
 def run(args: argparse.Namespace) -> None:
-    from lingpy_soundchange.workflow.tree import infer_tree
-
     cli.finish(args, cli.call(infer_tree, cli.open_dataset(args), args))

@@ -66,14 +66,12 @@ class Words:
     usage: np.ndarray
 
     @classmethod
-    def of(cls, wordlist: Wordlist, information: np.ndarray) -> "Words":
+    def of(cls, wordlist: Wordlist, information: np.ndarray) -> Words:
         known = usage(wordlist, information)
         return cls(wordlist.inventory, wordlist.sounds, wordlist.morpheme, known)
 
     @classmethod
-    def without_language(
-        cls, inventory: Inventory, sounds: Ragged, morpheme: np.ndarray
-    ) -> "Words":
+    def without_language(cls, inventory: Inventory, sounds: Ragged, morpheme: np.ndarray) -> Words:
         """Words of which nothing else is known, so that no sound is predictable."""
         known = np.zeros((len(morpheme), len(_USAGE)), np.float32)
         known[:, :2] = 0.95, 1.1
@@ -83,13 +81,13 @@ class Words:
     def information(self) -> np.ndarray:
         return np.ascontiguousarray(self.usage[:, 0])
 
-    def at(self, positions: Ragged) -> "Words":
+    def at(self, positions: Ragged) -> Words:
         """The words made of the sounds at `positions`."""
         at = positions.values
         sounds = positions.with_values(self.sounds.values[at])
         return Words(self.inventory, sounds, self.morpheme[at], self.usage[at])
 
-    def take(self, rows: np.ndarray) -> "Words":
+    def take(self, rows: np.ndarray) -> Words:
         starts = self.sounds.offsets[rows]
         lengths = self.sounds.offsets[rows + 1] - starts
         return self.at(Ragged(spans(starts, lengths), offsets_of(lengths)))

@@ -35,7 +35,7 @@ class Lexicon:
         seed: int = 1,
         sample: int = THOROUGH_SAMPLE,
         permutations: int = PERMUTATIONS,
-    ) -> "Lexicon":
+    ) -> Lexicon:
         """Learn the global correspondences from at most `sample` pairs of translations."""
         random = np.random.default_rng(seed)
         information = information_content(wordlist)

@@ -31,7 +31,7 @@ class DistinctWords:
     found: Correspondences
 
     @classmethod
-    def of(cls, wordlist: Wordlist, sets: CognateSets, seed: int) -> "DistinctWords":
+    def of(cls, wordlist: Wordlist, sets: CognateSets, seed: int) -> DistinctWords:
         spoken = np.flatnonzero(sets.stop > sets.start)
         group = sets.set_index[spoken]
         words = Words.of(wordlist, information_content(wordlist))

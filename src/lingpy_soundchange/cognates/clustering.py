@@ -3,6 +3,7 @@
 import random
 
 import numpy as np
+lazy import igraph
 
 from ..alignment.counting import identify
 from ..alignment.upgma import average_linkage
@@ -35,8 +36,6 @@ def clusters(distances: np.ndarray, clustering: str, threshold: float, seed: int
 
 def _infomap(distances: np.ndarray, threshold: float, seed: int) -> np.ndarray:
     """A label per form: its community among the links no longer than `threshold`."""
-    import igraph
-
     links = np.argwhere(np.triu(distances <= threshold, 1))
     graph = igraph.Graph(len(distances), links.tolist())
     weights = np.maximum(1 - distances[tuple(links.T)], 1e-3).tolist()

@@ -31,7 +31,7 @@ class Comparisons:
     languages: np.ndarray  # per block: the two languages
 
     @classmethod
-    def of(cls, wordlist: Wordlist) -> "Comparisons":
+    def of(cls, wordlist: Wordlist) -> Comparisons:
         spoken = np.flatnonzero(wordlist.sounds.lengths > 0).astype(np.int32)
         spoken = spoken[np.lexsort((wordlist.language[spoken], wordlist.concept[spoken]))]
         sizes = np.bincount(wordlist.concept[spoken], minlength=len(wordlist.concepts))

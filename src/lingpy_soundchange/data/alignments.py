@@ -17,7 +17,7 @@ class Alignments:
     widths: np.ndarray  # per set (int32); 0 where a set has no alignment
 
     @classmethod
-    def compact(cls, offsets: np.ndarray, words: Ragged, columns: np.ndarray) -> "Alignments":
+    def compact(cls, offsets: np.ndarray, words: Ragged, columns: np.ndarray) -> Alignments:
         """Renumber the columns of each set so that none is empty."""
         owner = np.repeat(np.arange(len(offsets) - 1), np.diff(words.offsets[offsets]))
         stride = int(columns.max(initial=0)) + 1

@@ -29,7 +29,7 @@ class CognateSets:
         start: np.ndarray,
         stop: np.ndarray,
         row: np.ndarray,
-    ) -> "CognateSets":
+    ) -> CognateSets:
         """Group members by set, keeping their order, and drop sets without members."""
         order = np.argsort(set_index, kind="stable")
         sizes = np.bincount(set_index, minlength=len(ids))
@@ -38,9 +38,7 @@ class CognateSets:
         return cls([ids[index] for index in used.tolist()], offsets_of(sizes[used]), *members)
 
     @classmethod
-    def from_labels(
-        cls, wordlist: Wordlist, labels: np.ndarray, ids: Sequence[str]
-    ) -> "CognateSets":
+    def from_labels(cls, wordlist: Wordlist, labels: np.ndarray, ids: Sequence[str]) -> CognateSets:
         """Sets of whole forms: `labels` holds an index into `ids` per form, or -1 for none."""
         form = np.flatnonzero(labels >= 0)
         stop = wordlist.sounds.lengths[form]
@@ -62,7 +60,7 @@ class CognateSets:
     def members(self, index: int) -> range:
         return range(self.offsets[index], self.offsets[index + 1])
 
-    def select(self, keep: np.ndarray) -> "CognateSets":
+    def select(self, keep: np.ndarray) -> CognateSets:
         """The members where `keep` is true."""
         columns = (self.set_index, self.form, self.start, self.stop, self.row)
         return self.from_members(self.ids, *(column[keep] for column in columns))

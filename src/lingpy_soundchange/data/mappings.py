@@ -2,13 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import TypeVar
-
-Key = TypeVar("Key")
-Value = TypeVar("Value")
 
 
-def grouped(pairs: Iterable[tuple[Key, Value]]) -> dict[Key, list[Value]]:
+def grouped[Key, Value](pairs: Iterable[tuple[Key, Value]]) -> dict[Key, list[Value]]:
     """The values of each key. Keys and values keep their order."""
     groups = defaultdict(list)
     for key, value in pairs:

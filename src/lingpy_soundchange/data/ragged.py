@@ -27,7 +27,7 @@ class Ragged:
     offsets: np.ndarray
 
     @classmethod
-    def from_rows(cls, rows: Iterable[Sequence[int] | np.ndarray]) -> "Ragged":
+    def from_rows(cls, rows: Iterable[Sequence[int] | np.ndarray]) -> Ragged:
         listed = list(rows)
         offsets = offsets_of([len(row) for row in listed])
         return cls(np.fromiter(chain.from_iterable(listed), np.int32, offsets[-1]), offsets)
@@ -46,9 +46,9 @@ class Ragged:
     def row_of_value(self) -> np.ndarray:
         return np.repeat(np.arange(len(self)), self.lengths)
 
-    def take(self, rows: np.ndarray) -> "Ragged":
+    def take(self, rows: np.ndarray) -> Ragged:
         lengths = self.lengths[rows]
         return Ragged(self.values[spans(self.offsets[rows], lengths)], offsets_of(lengths))
 
-    def with_values(self, values: np.ndarray) -> "Ragged":
+    def with_values(self, values: np.ndarray) -> Ragged:
         return Ragged(values, self.offsets)

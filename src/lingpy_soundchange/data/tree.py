@@ -14,7 +14,7 @@ class Clade:
     """A mutable node, for building a `Tree`."""
 
     label: str = ""
-    children: list["Clade"] = field(default_factory=list)
+    children: list[Clade] = field(default_factory=list)
     language: int = -1
     length: float = float("nan")
     name: str = ""
@@ -27,7 +27,7 @@ class Clade:
         """An exported tree has the IDs that we gave its unlabelled nodes; these are no names."""
         return self.name or ("" if re.fullmatch("node-[0-9a-f]{6}", self.label) else self.label)
 
-    def walk(self) -> list["Clade"]:
+    def walk(self) -> list[Clade]:
         """This node and all below it, each parent before its children."""
         order, stack = [], [self]
         while stack:
@@ -50,7 +50,7 @@ class Tree:
     rival_root: np.ndarray  # the chance that the root lies on the branch above the node instead
 
     @classmethod
-    def from_clades(cls, roots: Sequence[Clade]) -> "Tree":
+    def from_clades(cls, roots: Sequence[Clade]) -> Tree:
         """Unlabelled nodes get IDs that depend only on the leaves below them, and are named
         after the first and the last of these."""
         nodes = [node for root in roots for node in root.walk()]

@@ -64,7 +64,7 @@ class Wordlist:
         uncounted: np.ndarray | None = None,
         resolver: Resolver | None = None,
         notes: Notes | None = None,
-    ) -> "Wordlist":
+    ) -> Wordlist:
         too_long = max(map(len, segments), default=0) > MAX_WORD_SEGMENTS
         for form_id, written in zip(form_ids, segments) if too_long else ():
             if len(written) > MAX_WORD_SEGMENTS and (
@@ -92,7 +92,7 @@ class Wordlist:
     def __len__(self) -> int:
         return len(self.form_ids)
 
-    def take(self, forms: np.ndarray) -> "Wordlist":
+    def take(self, forms: np.ndarray) -> Wordlist:
         """These forms in this order, with the same languages, concepts and inventory."""
         lengths, listed = self.sounds.lengths[forms], forms.tolist()
         at = spans(self.sounds.offsets[forms], lengths)

@@ -24,9 +24,7 @@ class Chronology:
     may_lend: np.ndarray
 
     @classmethod
-    def of(
-        cls, descent: Descent, wordlist: Wordlist, declared: Collection[int] = ()
-    ) -> "Chronology":
+    def of(cls, descent: Descent, wordlist: Wordlist, declared: Collection[int] = ()) -> Chronology:
         """The `declared` leaves stand for their parents. A language without a date is living."""
         tree = descent.lexicon.tree
         relations, years = Relations(tree), np.full(len(tree), np.nan)

@@ -32,7 +32,7 @@ class Descent:
     offered: np.ndarray  # what inheritance predicts without the data below the node
 
     @classmethod
-    def of(cls, lexicon: CodedLexicon) -> "Descent":
+    def of(cls, lexicon: CodedLexicon) -> Descent:
         tree = lexicon.tree
         retention = fit_retention(lexicon, use_lengths=False)
         first_words = np.diff(lexicon.cognateset, prepend=-1) > 0

@@ -24,7 +24,7 @@ class CodedLexicon:
     concept_of_set: np.ndarray  # numbered from 0 without gaps
 
     @classmethod
-    def of(cls, wordlist: Wordlist, sets: CognateSets, tree: Tree) -> "CodedLexicon":
+    def of(cls, wordlist: Wordlist, sets: CognateSets, tree: Tree) -> CodedLexicon:
         """Forms in no set count as missing. Languages outside the tree are left out."""
         tree = sorted_tree(tree)
         node = tree.node_of_language(len(wordlist.languages))[wordlist.language[sets.form]]
@@ -68,7 +68,7 @@ class CodedLexicon:
         attested = self.attested.astype(np.float32)
         return attested @ attested.T
 
-    def resampled(self, rng: np.random.Generator) -> "CodedLexicon":
+    def resampled(self, rng: np.random.Generator) -> CodedLexicon:
         """As many concepts, drawn with replacement."""
         count = self.concept_count
         drawn = np.sort(rng.integers(count, size=count))

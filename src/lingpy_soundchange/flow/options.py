@@ -27,7 +27,7 @@ class Variant:
         states: str | None = None,
         skeleton: str | None = None,
         direction: str | None = None,
-    ) -> "Variant":
+    ) -> Variant:
         """Fill in the defaults, which are the best variants of the book."""
         if method not in METHODS:
             raise SoundChangeError(f"There is no method {method!r}. Use {', '.join(METHODS)}.")

@@ -28,8 +28,8 @@ class Phonotactics:
         self._bigrams = bigrams.with_values(bigram)
         self._language, self._fold = language, concept % _FOLDS
         cell = (self._fold * count + language)[self._bigrams.row_of_value] * len(kinds) + bigram
-        counts = np.bincount(cell, minlength=_FOLDS * count * len(kinds)).astype(np.float32)
-        counts = counts.reshape(_FOLDS, count, len(kinds))
+        flat = np.bincount(cell, minlength=_FOLDS * count * len(kinds)).astype(np.float32)
+        counts = flat.reshape(_FOLDS, count, len(kinds))
         others = counts.sum(axis=0) - counts
         first, second = np.divmod(kinds, size)
         starting, ending = np.zeros((2, _FOLDS, count, size), np.float32)

@@ -4,17 +4,18 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+lazy from cldfcatalog import Config
+lazy from pyclts import TranscriptionSystem
+
 from ..errors import SoundChangeError
 from ..sounds import Resolver
 
 
 def configured(catalog: str) -> Path | None:
     """The clone that `cldfbench catconfig` has set up."""
-    from cldfcatalog import Config
-
     try:
         path = Config.from_file().get_clone(catalog)
-    except (KeyError, OSError):
+    except KeyError, OSError:
         return None
     return path if path.is_dir() else None
 
@@ -27,8 +28,6 @@ def clts_resolver(path: Path) -> Resolver:
 
     @cache
     def bipa() -> Any:
-        from pyclts import TranscriptionSystem
-
         return TranscriptionSystem(systems / "bipa", systems / "transcription-system-metadata.json")
 
     def resolve(symbol: str) -> tuple[str, str] | None:

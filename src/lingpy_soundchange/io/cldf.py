@@ -113,7 +113,7 @@ def cell_values(column: Any, cell: str) -> tuple[str, ...]:
     """What csvw makes of a cell, as text. What it rejects stays as it is, to be judged by use."""
     try:
         value = column.read(cell)
-    except (ValueError, ArithmeticError):
+    except ValueError, ArithmeticError:
         return () if cell in column.inherit_null() else (cell,)
     if isinstance(value, bool | Decimal | float):
         return (str(value).lower(),)

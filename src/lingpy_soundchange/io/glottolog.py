@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+lazy import newick
+
 from ..errors import SoundChangeError
 from .text import read_delimited, read_text
 
@@ -78,8 +80,6 @@ def read_glottolog(path: Path, codes: Collection[str]) -> Classification:
 
 
 def _from_cldf_edition(folder: Path, codes: Collection[str]) -> Classification:
-    import newick
-
     table = read_delimited(folder / "languages.csv", required=("ID", "Name"))
     ids = table.required("ID")
     family, language = (dict(zip(ids, table.optional(c))) for c in ("Family_ID", "Language_ID"))

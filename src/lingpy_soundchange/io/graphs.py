@@ -3,13 +3,13 @@
 import re
 from typing import Any
 
+lazy import networkx
+
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _ARROWHEADS = {"undirected": "none", "bidirected": "both"}
 
 
 def graphml_text(graph: Any) -> str:
-    import networkx
-
     lines = networkx.generate_graphml(graph, named_key_ids=True)
     text = NOT_IN_XML.sub("\ufffd", "\n".join(lines))
     return f'<?xml version="1.0" encoding="utf-8"?>\n{text}\n'

@@ -48,7 +48,7 @@ def _wordlists(folder: Path) -> list[Path]:
         if b"#FormTable" in content:
             try:
                 modules[path] = str(json.loads(content)["dc:conformsTo"])
-            except (ValueError, KeyError, TypeError, RecursionError):
+            except ValueError, KeyError, TypeError, RecursionError:
                 modules[path] = ""  # loading it gives the proper message
     return [path for path in modules if modules[path].endswith("#Wordlist")] or list(modules)
 
@@ -59,7 +59,7 @@ def _has_forms_in(metadata: Path, name: str) -> bool:
             table["url"] == name and table.get("dc:conformsTo", "").endswith("#FormTable")
             for table in json.loads(metadata.read_bytes())["tables"]
         )
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+    except ValueError, KeyError, TypeError, AttributeError, RecursionError:
         return False
 
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 import newick
+lazy from commonnexus import Nexus
 
 from ..data import Tree
 from ..data.tree import Clade
@@ -65,8 +66,6 @@ def _broken(name: str, reason: str) -> SoundChangeError:
 
 def _nexus_trees(statements: list[str]) -> tuple[dict[str, str], dict[str, str]]:
     """commonnexus reads all but the trees themselves, which in a sample would take it minutes."""
-    from commonnexus import Nexus
-
     command = re.compile(
         r"(?:\s|\[[^\]]*\])*(u?)tree\s+\*?\s*('[^']*'|[^\s=\[]+)(?:\s|\[[^\]]*\])*=", re.IGNORECASE
     )

@@ -37,7 +37,7 @@ class Reading:
     segmented: bool = False  # whatever could be segmented has been
 
     @classmethod
-    def of(cls, options: ReadingOptions) -> "Reading":
+    def of(cls, options: ReadingOptions) -> Reading:
         if unknown := options.keys() - ReadingOptions.__annotations__.keys():
             raise TypeError(f"Unexpected keyword {min(unknown)!r}")
         given, only = options.get("columns", {}), options.get("only", ())
@@ -56,7 +56,7 @@ class Reading:
         profile = read_profile(path) if path else {}
         return cls(columns, profile, tuple(as_list(only)))
 
-    def over(self, stored: "Reading") -> "Reading":
+    def over(self, stored: Reading) -> Reading:
         columns = {**stored.columns, **self.columns}
         profile, only = self.profile or stored.profile, self.only or stored.only
         return Reading(columns, profile, only, stored.segmented)
@@ -67,7 +67,7 @@ class Reading:
         return json.dumps(chosen, ensure_ascii=False, sort_keys=True) if chosen else ""
 
     @classmethod
-    def from_text(cls, text: str) -> "Reading":
+    def from_text(cls, text: str) -> Reading:
         try:
             chosen = dict(json.loads(text or "{}"))
             return cls(
@@ -79,7 +79,7 @@ class Reading:
                 tuple(map(str, chosen.get("only", ()))),
                 bool(chosen.get("segmented")),
             )
-        except (ValueError, TypeError, AttributeError):
+        except ValueError, TypeError, AttributeError:
             raise SoundChangeError(
                 f"The metadata's record of how to read the dataset is damaged: {text[:60]}"
             ) from None

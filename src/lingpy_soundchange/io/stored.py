@@ -129,7 +129,7 @@ def stored_runs(source: Source) -> list[tuple[str, str, dict[str, object]]]:
         if title.startswith(f"{OUR_MARK} "):
             try:
                 options = dict(json.loads(entry["dc:description"]))
-            except (KeyError, TypeError, ValueError):
+            except KeyError, TypeError, ValueError:
                 options = {}
             runs.append((title.partition(" ")[2], str(entry.get("dc:hasVersion", "")), options))
     return runs

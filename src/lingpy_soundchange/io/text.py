@@ -81,7 +81,7 @@ class RawTable:
             raise SoundChangeError(f"{self.name} has no column for {keys[0]}. Please add one.")
         return cells
 
-    def take(self, numbers: Sequence[int]) -> "RawTable":
+    def take(self, numbers: Sequence[int]) -> RawTable:
         return replace(self, rows=list(map(self.rows.__getitem__, numbers)))
 
 

@@ -12,6 +12,8 @@ import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
+lazy from filelock import FileLock, Timeout
+
 from ..errors import SoundChangeError, file_errors
 
 STAGING_PREFIX = ".soundchange-staging-"
@@ -50,8 +52,6 @@ def locked(directory: Path) -> Iterator[None]:
     if directory in held:
         yield
         return
-    from filelock import FileLock, Timeout
-
     lock, made = (
         FileLock(directory / LOCK),
         [p for p in (directory, *directory.parents) if not p.exists()],

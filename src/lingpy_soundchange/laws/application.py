@@ -28,7 +28,7 @@ class Cascade(NamedTuple):
     table: np.ndarray  # (rules, items, sounds): 1 for a match, and for the target the new sound
 
     @classmethod
-    def of(cls, rules: Sequence[Rule], sounds: int, room: int = 0, items: int = 0) -> "Cascade":
+    def of(cls, rules: Sequence[Rule], sounds: int, room: int = 0, items: int = 0) -> Cascade:
         """With `room` for that many further rules of up to `items` items."""
         items = max([items, *(len(r.source + r.target + r.left + r.right) for r in rules)])
         count = len(rules) + room

@@ -44,7 +44,7 @@ class Branch:
         places = np.where(self.partner >= 0, 2 * self.partner + 1, 2 * LONGEST).astype(np.int32)
         return self.new.values.astype(np.int32), self.new.offsets, places, self.weight.astype(float)
 
-    def start(self) -> "LawStage":
+    def start(self) -> LawStage:
         """Not cached, as a cycle would keep every branch in memory while the collector rests."""
         words, none = with_places(self.old), np.zeros(0, np.int32)
         return LawStage(
@@ -54,7 +54,7 @@ class Branch:
             ),
         )
 
-    def sample(self, most: int) -> "Branch":
+    def sample(self, most: int) -> Branch:
         """Of evenly spaced words."""
         if len(self.old) <= most:
             return self
@@ -70,7 +70,7 @@ class LawStage:
     branch: Branch
     derivation: Derivation
 
-    def after(self, cascade: Cascade, order: Sequence[int]) -> "LawStage":
+    def after(self, cascade: Cascade, order: Sequence[int]) -> LawStage:
         words = self.derivation.words.with_values(self.derivation.packed)
         return LawStage(self.branch, run(cascade, order, words)) if order else self
 

@@ -32,7 +32,7 @@ class Network:
     weights: Mapping[str, Array]
     activation: str = "relu"
 
-    def taking(self, names: Iterable[str]) -> "Network":
+    def taking(self, names: Iterable[str]) -> Network:
         """This network, if it was trained on these very inputs in this order."""
         for trained, given in zip_longest(self.inputs, names):
             if trained != given:

@@ -18,7 +18,7 @@ _WORKING_STATE = frozenset(
 
 
 def _unless_refined(name: str) -> Callable[..., None]:
-    def iterate(self: "Multiple", *arguments: Any, **keywords: Any) -> None:
+    def iterate(self: Multiple, *arguments: Any, **keywords: Any) -> None:
         """Our alignments are refined already; one by LingPy's aligner is refined as usual."""
         if vars(self).get("params") != NAME:
             getattr(lingpy.Multiple, name)(self, *arguments, **keywords)

@@ -19,7 +19,7 @@ class Costs:
     unattested: int = 0  # how many sounds that no reflex shows are tried in a column
 
     @classmethod
-    def unit(cls, size: int) -> "Costs":
+    def unit(cls, size: int) -> Costs:
         return cls(1 - np.eye(size), np.zeros(size))
 
 

@@ -75,7 +75,7 @@ class Rows(NamedTuple):
     widths: np.ndarray
 
     @classmethod
-    def of(cls, alignments: Alignments) -> "Rows":
+    def of(cls, alignments: Alignments) -> Rows:
         words = alignments.words
         cells = (
             each.astype(np.int32) for each in (words.values, alignments.columns, alignments.widths)

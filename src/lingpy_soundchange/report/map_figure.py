@@ -38,7 +38,7 @@ class _Frame:
         degrees: np.ndarray,
         size: tuple[float, float] = (_WIDTH, _HEIGHT),
         least_span: float = 0.05,
-    ) -> "_Frame":
+    ) -> _Frame:
         low, high = degrees.min(axis=0), degrees.max(axis=0)
         middle = (low + high) / 2
         squeeze = np.array([max(math.cos(math.radians(middle[1])), 0.3), 1])

@@ -105,7 +105,7 @@ class Phonology:
     mean_syllables: float = 2.2
 
     @classmethod
-    def random(cls, rng: np.random.Generator) -> "Phonology":
+    def random(cls, rng: np.random.Generator) -> Phonology:
         def inventory(shares: Mapping[str, float]) -> tuple[str, ...]:
             present = [sound for sound, share in shares.items() if rng.random() < share]
             return tuple(sorted(present, key=lambda sound: -shares[sound] * rng.uniform(0.4, 1)))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 import numpy as np
+lazy from soundvectors import SoundVectors  # slow to import, and only rare sounds need it
 
 from ..learning.weights import shipped
 from .lookup import Sound, look_up
@@ -36,8 +37,6 @@ def _known_vectors() -> dict[str, np.ndarray]:
 def _vector(name: str) -> np.ndarray:
     known = _known_vectors()
     if name not in known:
-        from soundvectors import SoundVectors  # slow to import, and only rare sounds need it
-
         known[name] = np.array(SoundVectors().get_vec(name))
     return known[name]
 
@@ -51,19 +50,19 @@ class Inventory:
     names: tuple[str, ...]  # CLTS names
 
     @classmethod
-    def of(cls, symbols: Iterable[str]) -> "Inventory":
+    def of(cls, symbols: Iterable[str]) -> Inventory:
         """The gap, then the distinct sounds among `symbols`."""
         return cls(("-",), ("-",), ("",)).extended(symbols)
 
     @classmethod
-    def from_sounds(cls, symbols: Sequence[str], sounds: Sequence[Sound]) -> "Inventory":
+    def from_sounds(cls, symbols: Sequence[str], sounds: Sequence[Sound]) -> Inventory:
         return cls(
             ("-", *symbols),
             ("-", *(sound.key for sound in sounds)),
             ("", *(sound.name for sound in sounds)),
         )
 
-    def extended(self, symbols: Iterable[str]) -> "Inventory":
+    def extended(self, symbols: Iterable[str]) -> Inventory:
         """The same sounds at the same indices, followed by those of `symbols` that are new."""
         entries = {entry[1]: entry for entry in zip(self.symbols, self.keys, self.names)}
         for symbol in symbols:

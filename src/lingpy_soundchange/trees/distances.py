@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+lazy from scipy import sparse
 
 from ..data import CognateSets, Wordlist
 from ..errors import SoundChangeError
@@ -22,8 +23,6 @@ class Kinship:
 
 def kinship(wordlist: Wordlist, sets: CognateSets) -> Kinship:
     """A language lacks a set only where it has a judged word for one of the set's concepts."""
-    from scipy import sparse
-
     if len(wordlist.languages) > MAX_LANGUAGES_TO_PLACE:
         raise SoundChangeError(
             f"At most {MAX_LANGUAGES_TO_PLACE:,} languages can be placed by their cognates. Give "
@@ -62,7 +61,7 @@ def kinship(wordlist: Wordlist, sets: CognateSets) -> Kinship:
     words = sets.words(wordlist)
     owner, kinds = words.row_of_value, len(wordlist.inventory)
     _, cell = np.unique(member_set[owner] * kinds + words.values, return_inverse=True)
-    sounds = incidence(language[owner], cell, size, cell.max(initial=0) + 1)
+    sounds = incidence(language[owner], cell, size, int(cell.max(initial=0)) + 1)
     set_of_cell = incidence(cell, member_set[owner], sounds.shape[1], len(sets))
     counts = sounds @ set_of_cell
     possible = (counts @ counts.sign().T).toarray()

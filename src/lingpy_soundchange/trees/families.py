@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 import numpy as np
+lazy from scipy.cluster import hierarchy
 
 # Shares of cognate vocabulary. Contact and chance stay below the first two.
 _SURELY_RELATED = 0.5  # overrules a declared family, which then is a misspelling or a wrong code
@@ -46,8 +47,6 @@ def group_families(declared: Mapping[int, str], sharing: np.ndarray) -> list[lis
 def _cluster(languages: list[int], sharing: np.ndarray) -> list[list[int]]:
     if len(languages) < 2:
         return [languages] if languages else []
-    from scipy.cluster import hierarchy
-
     shares = sharing[np.ix_(languages, languages)][np.triu_indices(len(languages), 1)]
     shares = np.nan_to_num(shares, nan=np.nanmean(np.append(shares, 0)))
     merges = hierarchy.average(1 - np.minimum(shares, 1))

@@ -15,6 +15,7 @@ from ..io.source import Source, open_source
 from ..io.stored import Etymologies, without_gaps
 from .placement import tree_of
 from .result import Result
+lazy from ..alignment import align_sets
 
 
 @contextlib.contextmanager
@@ -89,8 +90,6 @@ def _complete_alignments(
         rows[:], has_expert = written_alignments(source.wordlist, sets, expert), expert.widths > 0
     todo = (wanted & ~has_expert)[sets.set_index] & (sets.stop > sets.start)
     if todo.any():
-        from ..alignment import align_sets
-
         fresh = sets.select(todo)
         rows[todo] = written_alignments(source.wordlist, fresh, align_sets(source.wordlist, fresh))
     return rows.tolist(), has_expert

@@ -29,6 +29,8 @@ from .ancestors import find_inner_node
 from .etymologies import etymologies, opened, tree_in
 from .inputs import cognates_of
 from .result import summary_of
+lazy from ..exports.word import word_bytes
+lazy from ..plugin.wordlist import wordlist_of
 
 
 class _Made(NamedTuple):
@@ -88,8 +90,6 @@ def to_lingpy(
     dataset: Any, *, nodes: str | Iterable[str] = (), **reading: Unpack[ReadingOptions]
 ) -> Any:
     """A `lingpy.Wordlist` with the rows and columns that `export` writes."""
-    from ..plugin.wordlist import wordlist_of
-
     with opened(dataset, **reading) as source:
         return wordlist_of(_tabulate(source, as_list(nodes), numbers_only=True)[1])
 
@@ -135,8 +135,6 @@ def _as_manuscript(source: Source, nodes: list[str], suffix: str) -> _Made:
     lines = [f"{names}, with {sum(map(len, headwords.values())):,} entries in the dictionary."]
     if suffix == ".tex":
         return _Made(latex_bytes(manuscript.blocks()), [*lines, "Compile it with xelatex."])
-    from ..exports.word import word_bytes
-
     return _Made(word_bytes(manuscript.blocks()), lines)
 
 

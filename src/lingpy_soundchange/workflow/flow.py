@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, Unpack
 
 import numpy as np
+lazy import networkx
 
 from ..flow.causal.skeleton import MAX_TRIES
 from ..flow.lexicon import check_language_count
@@ -106,8 +107,6 @@ class LexicalFlow(Result):
 
     def graph(self) -> Any:
         """A `networkx.MultiDiGraph` with one edge for each row of flow.csv, keyed by its ID."""
-        import networkx
-
         graph, tree = networkx.MultiDiGraph(), self.network.tree
         for node in np.flatnonzero(tree.is_leaf | bool(self.network.inheritance)):
             graph.add_node(tree.ids[node], name=tree.names[node], attested=bool(tree.is_leaf[node]))

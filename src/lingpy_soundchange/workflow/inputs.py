@@ -12,6 +12,7 @@ from ..io.basis import SETS, WORDS, parts_of
 from ..io.cldf import made_by
 from ..io.source import Source
 from ..io.tables import Column, Table
+lazy from ..cognates import detect, morphemes, partial
 
 PathArgument = str | PathLike[str] | None
 ALIGNMENT = Column("Alignment", term="alignment")
@@ -39,8 +40,6 @@ def cognates_of(source: Source, seed: int = 1, command: str = "") -> Judgements:
             "The dataset has no cognate judgements; those in the output folder are used"
         )
         return Judgements(source, earlier.cognates, False)
-    from ..cognates import detect, morphemes, partial
-
     if morphemes.compounds_are_common(source.wordlist):
         source.notes.say(
             "The dataset has no cognate judgements and many compounds, so partial cognates were "

@@ -56,7 +56,7 @@ class Loanwords:
     flow_ids: Sequence[str]  # per link
 
     @classmethod
-    def of(cls, wordlist: Wordlist, loans: Sequence[Loan], flow_ids: Sequence[str]) -> "Loanwords":
+    def of(cls, wordlist: Wordlist, loans: Sequence[Loan], flow_ids: Sequence[str]) -> Loanwords:
         """Link by link; then the loans with only a source; those from outside; the alternatives."""
 
         def place(loan: Loan) -> tuple[object, ...]:

@@ -25,6 +25,7 @@ from .inputs import Judgements, PathArgument, cognates_of
 from .placement import PlacedTree, tree_of
 from .reconstruction import Reconstruction
 from .warm_up import compiling_ahead
+lazy from ..flow.network import detect_loans
 
 Ancestors = str | Iterable[str] | Mapping[str, str]
 
@@ -115,8 +116,6 @@ def open_case(
         ruling = Ruling()
         loans = wordlist.loan | ruling.mark_loans(decided, wordlist)
         if without_detected_loans:
-            from ..flow.network import detect_loans
-
             loans = loans | detect_loans(wordlist, sets, placed.tree, seed=seed)
         placed = dataclasses.replace(
             placed, tree=with_ancestors(placed.tree, wordlist, sets, known)

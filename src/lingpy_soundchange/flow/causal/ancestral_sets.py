@@ -30,7 +30,7 @@ def ancestral_states(lexicon: CodedLexicon, method: str = "ml-multi") -> np.ndar
             chosen = _likeliest(block, block.marginals(retention).posterior * (is_set | binary))
         inner = np.flatnonzero(~tree.is_leaf[block.nodes])
         sets = block.cognateset[is_set]
-        present[np.ix_(inner + block.nodes.start, sets)] = chosen[np.ix_(inner, is_set)]
+        present[inner[:, None] + block.nodes.start, sets] = chosen[inner][:, is_set]
     return present & lexicon.attested[:, lexicon.concept_of_set]
 
 

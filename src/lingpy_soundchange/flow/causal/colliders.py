@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import cache
 
 import numpy as np
+lazy from scipy.stats import hypergeom  # slow to import
 
 from .overlap import Overlaps
 from .skeleton import Skeleton
@@ -53,7 +54,6 @@ def by_unique_flow(skeleton: Skeleton, overlaps: Overlaps) -> ColliderTest:
 
 def by_significance(overlaps: Overlaps) -> ColliderTest:
     """VCI: the three share less than two independent samples of the middle one would."""
-    from scipy.stats import hypergeom  # slow to import
 
     def test(a: int, middle: int, c: int) -> float:
         common = (overlaps.shared(a, middle) & overlaps.bits[c]).bit_count()

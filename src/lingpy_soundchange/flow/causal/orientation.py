@@ -45,7 +45,7 @@ class Marks:
         self._marks |= new
         return bool(new)
 
-    def propagate(self, rules: Sequence[Callable[["Marks"], Iterable[Change]]]) -> None:
+    def propagate(self, rules: Sequence[Callable[[Marks], Iterable[Change]]]) -> None:
         """Apply the first rule that changes anything, until none does."""
         while any(self.update(rule(self)) for rule in rules):
             pass

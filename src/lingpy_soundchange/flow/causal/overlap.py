@@ -25,7 +25,7 @@ class Overlaps:
         self._all_bits, self._known = _bit_sets(present), _bit_sets(known)
 
     @classmethod
-    def of(cls, lexicon: CodedLexicon, present: np.ndarray, nodes: np.ndarray) -> "Overlaps":
+    def of(cls, lexicon: CodedLexicon, present: np.ndarray, nodes: np.ndarray) -> Overlaps:
         known = lexicon.attested[nodes][:, lexicon.concept_of_set]
         return cls(present[nodes], known)
 

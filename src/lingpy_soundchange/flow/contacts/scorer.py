@@ -27,7 +27,7 @@ class Candidates:
     region_share: Array  # (nodes, 1): one over the number of nodes in that dataset
 
     @classmethod
-    def of(cls, evidence: ContactEvidence, network: Network) -> "Candidates":
+    def of(cls, evidence: ContactEvidence, network: Network) -> Candidates:
         donor, recipient, parent = evidence.donor, evidence.recipient, evidence.parent
         return cls(
             evidence.rows(network),
@@ -54,7 +54,7 @@ class Beliefs:
     @classmethod
     def of(
         cls, logits: np.ndarray, reverse: np.ndarray, is_possible: np.ndarray | None = None
-    ) -> "Beliefs":
+    ) -> Beliefs:
         exact, one_way, both = np.exp(np.clip(logits, -30, 30), dtype=float)
         if is_possible is not None:
             # Where one direction is impossible, so is a contact in both: the other remains.

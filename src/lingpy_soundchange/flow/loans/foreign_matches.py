@@ -31,7 +31,7 @@ class ForeignMatches:
     chance: float  # the share of unrelated pairs that are STRIKING
 
     @classmethod
-    def of(cls, words: SpokenWords, wordlist: Wordlist) -> "ForeignMatches":
+    def of(cls, words: SpokenWords, wordlist: Wordlist) -> ForeignMatches:
         pieces, owner, start = _pieces(words, wordlist)
         cover = pieces.lengths / words.sounds.lengths[owner]
         family, node, sets = words.family[owner], words.node[owner], words.cognateset[owner]

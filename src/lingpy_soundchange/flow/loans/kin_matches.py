@@ -24,7 +24,7 @@ class KinMatches:
     unshifted: np.ndarray  # the greatest for a sound that is the same in both, as laws forbid
 
     @classmethod
-    def of(cls, words: SpokenWords) -> "KinMatches":
+    def of(cls, words: SpokenWords) -> KinMatches:
         group = np.cumsum(
             np.diff(words.cognateset, prepend=-1) | np.diff(words.family, prepend=0) != 0
         )

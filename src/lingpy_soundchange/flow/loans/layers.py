@@ -26,7 +26,7 @@ class AlignedLoans:
     partner: Ragged  # per sound of the target: its place in the source, or -1
 
     @classmethod
-    def of(cls, wordlist: Wordlist, loans: Sequence[Loan]) -> "AlignedLoans":
+    def of(cls, wordlist: Wordlist, loans: Sequence[Loan]) -> AlignedLoans:
         sounds, lengths = wordlist.sounds, wordlist.sounds.lengths
         places = np.zeros((len(loans), 2, 2), int)
         for row, loan in zip(places, loans):

@@ -24,7 +24,7 @@ class Manifest:
     side_files: list[str] = field(default_factory=list)  # pages, figures and exports among them
 
     @classmethod
-    def read(cls, directory: Path) -> "Manifest | None":
+    def read(cls, directory: Path) -> Manifest | None:
         if not (directory / MANIFEST).is_file():
             return None
         text = (directory / MANIFEST).read_text("utf-8", "replace")
@@ -35,7 +35,7 @@ class Manifest:
             if saved["format"] > FORMAT:
                 raise SoundChangeError(f"{directory} is from a later version. Please upgrade.")
             return cls(str(saved["input"]), dict(saved["files"]), list(saved["side_files"]))
-        except (json.JSONDecodeError, KeyError, TypeError):
+        except json.JSONDecodeError, KeyError, TypeError:
             return cls()
 
     def content(self) -> bytes:

@@ -10,6 +10,8 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
+lazy from python_calamine import CalamineError, CalamineWorkbook
+
 from ...errors import SoundChangeError
 from ...limits import MAX_SHEET_CELLS, MAX_WORKBOOK_BYTES
 from ...notes import Notes
@@ -185,8 +187,6 @@ def _stacked(tables: Mapping[str, RawTable]) -> RawTable:
 
 
 def _grids(path: Path, sheet: str | None) -> dict[str, list[list[str]]]:
-    from python_calamine import CalamineError, CalamineWorkbook
-
     try:
         if zipfile.is_zipfile(path):
             _check_size(path)

@@ -59,7 +59,7 @@ class Columns:
         leaf: np.ndarray,
         morpheme: np.ndarray,
         members: np.ndarray,
-    ) -> "Columns":
+    ) -> Columns:
         """Of some `members` alone, without the columns in which they have no sound."""
         sets, sizes = np.unique(alignments.set_index[members], return_counts=True)
         words = alignments.words.take(members)

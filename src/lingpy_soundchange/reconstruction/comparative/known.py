@@ -21,7 +21,7 @@ class Known:
     extras: Extras = field(default_factory=dict)
 
     @classmethod
-    def of(cls, among: Columns, sets: np.ndarray, words: Ragged, columns: np.ndarray) -> "Known":
+    def of(cls, among: Columns, sets: np.ndarray, words: Ragged, columns: np.ndarray) -> Known:
         """`columns` as `place` gives them."""
         offsets = among.offsets
         labels, extras = np.zeros(offsets[-1], np.int64), Extras()
@@ -37,7 +37,7 @@ class Known:
         rows = spans(offsets[sets], np.diff(offsets)[sets])
         return cls(rows, labels[rows], extras)
 
-    def only(self, keep: np.ndarray) -> "Known":
+    def only(self, keep: np.ndarray) -> Known:
         return Known(self.rows[keep], self.labels[keep], self.extras)
 
 

@@ -29,7 +29,7 @@ class Draft:
     chances: np.ndarray  # (columns, candidates): which one
 
     @classmethod
-    def by_vote(cls, survey: Survey) -> "Draft":
+    def by_vote(cls, survey: Survey) -> Draft:
         votes = (
             (survey.candidates[:, :, None] == survey.top[:, None]) * survey.share[:, None]
         ).sum(2)

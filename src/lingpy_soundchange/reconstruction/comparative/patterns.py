@@ -32,7 +32,7 @@ class Reflexes:
     matrix: sparse.csr_array  # (columns, reflexes); a language's words in a set share a weight of 1
 
     @classmethod
-    def of(cls, columns: Columns) -> "Reflexes":
+    def of(cls, columns: Columns) -> Reflexes:
         size = int(columns.sound.max()) + 1
         keys = columns.language * size + columns.sound
         occurs = np.bincount(keys) > 0

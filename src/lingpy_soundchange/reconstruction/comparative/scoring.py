@@ -132,7 +132,7 @@ class Guess:
     chances: np.ndarray
 
     @classmethod
-    def of(cls, draft: Draft) -> "Guess":
+    def of(cls, draft: Draft) -> Guess:
         """As many tones as syllables, or none if the languages without tones show the older
         state."""
         survey, kept = draft.survey, draft.kept.copy()

@@ -86,7 +86,7 @@ class Typology:
     descent: np.ndarray  # (sounds, sounds): log P(reflex | proto-sound), in simulated families
 
     @classmethod
-    def of(cls, network: Network) -> "Typology":
+    def of(cls, network: Network) -> Typology:
         return cls(network.inputs, **network.weights)
 
     def stored(self) -> Network:
@@ -119,7 +119,7 @@ class Phonetics:
     descent: np.ndarray  # (sounds, sounds): as in the typology, or by the sounds' plain forms
 
     @classmethod
-    def of(cls, inventory: Inventory, model: ChangeModel, typology: Typology) -> "Phonetics":
+    def of(cls, inventory: Inventory, model: ChangeModel, typology: Typology) -> Phonetics:
         model = replace(model, direction=EXPECTED)  # the scorer weighs the tendencies itself
         keys = tuple(key.lstrip("ˈˌ") or key for key in inventory.keys)
         unstressed = replace(inventory, keys=keys)
