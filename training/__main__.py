@@ -9,6 +9,7 @@ from lingpy_soundchange.learning.weights import shipped_path
 
 from . import (
     aligner,
+    analogies,
     change,
     cognates,
     comparative,
@@ -29,6 +30,7 @@ PARTS = {
     "partial": (partial.rebuild, shipped_path("partial")),
     "change": (change.rebuild, shipped_path("change")),
     "comparative": (comparative.rebuild, shipped_path("comparative")),
+    "analogy": (analogies.rebuild, shipped_path("analogy")),
     "confidence": (confidence.rebuild, shipped_path("confidence")),
     "contacts": (contacts.rebuild, shipped_path("contacts")),
     "rooting": (rooting.rebuild, shipped_path("rooting")),

@@ -1,6 +1,6 @@
 """Lessons in inferring words from some that are known: an ancestor's, or a language's own."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,11 +8,15 @@ import numpy as np
 
 from lingpy_soundchange import load_model, reconstruct
 from lingpy_soundchange.data import Alignments
+from lingpy_soundchange.learning.network import Network
+from lingpy_soundchange.learning.weights import shipped, weight_bytes
 from lingpy_soundchange.reconstruction.comparative import scoring
-from lingpy_soundchange.reconstruction.comparative.analogy import Analogy, Lesson
+from lingpy_soundchange.reconstruction.comparative.clues import Clues
 from lingpy_soundchange.reconstruction.comparative.columns import Columns
+from lingpy_soundchange.reconstruction.comparative.hearing import hear
 from lingpy_soundchange.reconstruction.comparative.known import Known, known_words
 from lingpy_soundchange.reconstruction.comparative.labels import Draft
+from lingpy_soundchange.reconstruction.comparative.lesson import Lesson
 from lingpy_soundchange.reconstruction.comparative.placing import place
 from lingpy_soundchange.reconstruction.comparative.sounds import (
     Phonetics,
@@ -21,13 +25,16 @@ from lingpy_soundchange.reconstruction.comparative.sounds import (
 from lingpy_soundchange.reconstruction.comparative.survey import Survey
 from lingpy_soundchange.reconstruction.methods import compare
 
-from .column_scorers import Example, choices
+from .column_scorers import Example
+from .comparative import SIMULATIONS, Sources, about, example
+from .witness_scorers import Taught, fit
 
-# Of no family that is a benchmark of reconstruction, and with no word of a benchmark of prediction.
-RELATIVES = """birchallchapacuran bowernpny crossandean deepadungpalaung gravinachadic hsiuhmongmien
+# Of no family that is a benchmark of reconstruction, and with no word of the SIGTYP 2022 task.
+RELATIVES = """bowernpny crossandean gravinachadic hsiuhmongmien
 leeainu mixtecansubgrouping nagarajakhasian oskolskayatungusic peirosaustroasiatic sidwellbahnaric
 sidwellvietic starostinhmongmien syrjaenenuralic wichmannmixezoquean""".split()
-_DRAWS, _MOST_SETS = 40, 500
+_DRAWS, _MOST_SETS, _ROWS = 50, 500, 150
+_SIMULATIONS = 450
 
 
 def relatives(data: Path, typology: Typology) -> Iterator[Example]:
@@ -96,12 +103,12 @@ def as_an_expert_writes(each: Example) -> Known:
     return replace(truth, labels=labels)
 
 
-def analogy_lessons(each: Example) -> Iterator[tuple]:
-    """The root from some of its words, and a language from its own."""
+def lessons(each: Example) -> Iterator[tuple[bool, Taught]]:
+    """A language from its own words (true), and the root from some of its words."""
     truth, survey, random = each.truth, each.draft.survey, each.random
-    columns, analogy = survey.columns, Analogy(survey, scoring.Guess.of(each.draft), None)
+    columns, clues = survey.columns, Clues.of(survey, scoring.Guess.of(each.draft))
     tasks = [(known_words(columns, each.language), each.hidden, each.language)]
-    for _ in range(2):
+    for _ in range(3):
         sets = random.permutation(
             np.unique(columns.set_of[truth.rows][columns.witnesses[truth.rows] > 1.5])
         )
@@ -113,7 +120,39 @@ def analogy_lessons(each: Example) -> Iterator[tuple]:
             (truth.only(given), truth.only(np.isin(columns.set_of[truth.rows], sets) & ~given), -1)
         )
     for known, asked, language in tasks:
-        asked = asked.only(random.permutation(len(asked.rows))[:150])
+        asked = asked.only(random.permutation(len(asked.rows))[:_ROWS])
         if len(asked.rows) and len(known.rows):
-            states, *features = Lesson(analogy, known, language).features(asked.rows)
-            yield choices(states, asked.labels, *features)
+            hearing = hear(Lesson(clues, known, language), asked.rows)
+            yield language >= 0, Taught.of(hearing, asked.labels)
+
+
+def drafted(each: Example) -> Example:
+    return replace(each, draft=scoring.drafted(each.draft.survey, shipped("comparative")))
+
+
+def simulated(data: Path, typology: Typology) -> Iterator[Example]:
+    """Other families than those that the draft was trained on."""
+    sources = Sources(data)
+    for seed in range(SIMULATIONS, SIMULATIONS + _SIMULATIONS):
+        each = drafted(example(sources, typology, seed))
+        yield replace(each, truth=as_an_expert_writes(each))
+
+
+def fit_scorers(real: Iterable[Example], made_up: Iterable[Example]) -> dict[str, Network]:
+    """Simulated languages are too regular to learn prediction from, but for a few."""
+    true, false = ([pair for each in own for pair in lessons(each)] for own in (real, made_up))
+    languages = [taught for attested, taught in true + false[: len(false) // 5] if attested]
+    ancestors = [taught for attested, taught in true + false if not attested]
+    networks = {}
+    for sought, (witness, column) in {
+        "a language": fit(languages, 13, 48, 6_000),
+        "an ancestor": fit(ancestors, 17, 64, 10_000),
+    }.items():
+        networks |= {f"witness to {sought}": witness, f"column of {sought}": column}
+    return networks
+
+
+def rebuild(data: Path) -> bytes:
+    typology = Typology.of(shipped("comparative")["typology"])
+    networks = fit_scorers(map(drafted, relatives(data, typology)), simulated(data, typology))
+    return weight_bytes(networks, about(*RELATIVES))

@@ -37,7 +37,6 @@ from lingpy_soundchange.sounds import UNKNOWN, Inventory
 from lingpy_soundchange.sounds.distance import feature_distances
 from lingpy_soundchange.sounds.lookup import look_up
 
-from .analogies import RELATIVES, analogy_lessons, as_an_expert_writes, relatives
 from .column_scorers import Example, choices, fit_all
 from .families import credit, language_families
 from .handbook import Handbook
@@ -229,7 +228,7 @@ def label_lesson(each: Example) -> tuple:
     )
 
 
-def fit_scorers(examples: Sequence[Example], real: Sequence[Example]) -> dict[str, Network]:
+def fit_scorers(examples: Sequence[Example]) -> dict[str, Network]:
     networks = {"label": fit_all(map(label_lesson, examples), 48, 3_000, _MEMBERS)}
     for each in examples:
         each.draft = scoring.labelled(each.draft, networks)
@@ -239,12 +238,12 @@ def fit_scorers(examples: Sequence[Example], real: Sequence[Example]) -> dict[st
         )
         for each in examples:
             each.draft = scoring.trimmed(each.draft, each.fixed, networks, number)
-    for each in examples:
-        each.truth = as_an_expert_writes(each)
-    for each in real:
-        each.draft = scoring.drafted(each.draft.survey, networks)
-    lessons = (lesson for each in (*examples, *real) for lesson in analogy_lessons(each))
-    return networks | {"analogy": fit_all(lessons, 48, 6_000, 2)}
+    return networks
+
+
+def about(*others: str) -> str:
+    datasets = sorted({*LEXICONS, *others, "seabor"})
+    return f"{credit(*datasets)}; NorthEuraLex and BDPROTO (CC BY-SA 4.0)"
 
 
 def rebuild(data: Path) -> bytes:
@@ -254,9 +253,5 @@ def rebuild(data: Path) -> bytes:
         replace(stored, weights={k: v.astype("f4") for k, v in stored.weights.items()})
     )
     simulated = [example(sources, typology, seed) for seed in range(SIMULATIONS)]
-    networks = fit_scorers(simulated, list(relatives(data, typology)))
-    about = (
-        f"{credit(*sorted({*LEXICONS, *RELATIVES, 'seabor'}))}; NorthEuraLex and BDPROTO (CC "
-        "BY-SA 4.0)"
-    )
-    return weight_bytes(networks | {"typology": stored}, about)
+    networks = fit_scorers(simulated)
+    return weight_bytes(networks | {"typology": stored}, about())

@@ -17,6 +17,9 @@ from lingpy_soundchange.flow.contacts import scorer
 from lingpy_soundchange.io.source import open_source
 from lingpy_soundchange.learning.training import descent, in_numpy, new_perceptron
 from lingpy_soundchange.learning.weights import shipped
+from lingpy_soundchange.reconstruction.comparative import analogy
+from lingpy_soundchange.reconstruction.comparative.hearing import hear
+from lingpy_soundchange.reconstruction.comparative.known import known_words
 from lingpy_soundchange.simulation.scenario import simulate_scenario
 from lingpy_soundchange.simulation.settings import Settings
 
@@ -107,3 +110,21 @@ def test_the_contact_scorer_learns_its_lessons(trainer, monkeypatch):
     )
     holds = np.concatenate([lesson.holds for lesson in lessons])
     assert along[holds].mean() > along[~holds].mean() + 0.3
+
+
+def test_the_witness_scorers_learn_their_lessons(trainer, monkeypatch):
+    scorers = trainer("witness_scorers")
+    [settlement] = sc.reconstruct(MIXE_ZOQUE).outcome.analysis.settlements
+    own, columns = settlement.family.analogy, settlement.columns
+    known = known_words(columns, 0)
+    shown = columns.set_of[known.rows] % 2 == 0
+    lesson, asked = own.lesson(known.only(shown), 0), known.only(~shown)
+    right, taught = [], scorers.Taught.of(hear(lesson, asked.rows), asked.labels)
+    for steps in (1, 200):
+        witness, column = scorers.fit([taught], 13, 16, steps)
+        assert column.inputs == shipped("analogy")["column of a language"].inputs
+        networks = {"witness to a language": witness, "column of a language": column}
+        monkeypatch.setattr(analogy, "shipped", {"analogy": networks}.get)
+        guess = own.guess(lesson, asked.rows)
+        right.append(guess.of_states(asked.labels[:, None]).mean())
+    assert right[0] < 0.4 and right[1] > 0.7

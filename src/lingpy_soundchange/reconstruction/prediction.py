@@ -6,12 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ..data import Ragged
-from ..data.ragged import spans
+from ..data.mappings import grouped
+from ..data.ragged import offsets_of, spans
 from ..laws.application import derive
 from ..laws.notation import Rule
 from .comparative.analogy import Analogy
+from .comparative.columns import sums_around
 from .comparative.family import Settlement
-from .comparative.known import BOUNDARY, known_words, spelled_out
+from .comparative.known import BOUNDARY, Extras, known_words, spelled_out
 from .comparative.scoring import Guess
 
 _ALTERNATIVES, _WORTH_NAMING = 3, 0.05
@@ -39,7 +41,7 @@ def analogy_of(settlement: Settlement) -> Analogy:
     spoken = root.fixed & (root.labels > 0)
     states[spoken, 1], chances[root.fixed] = root.labels[spoken], 0
     chances[root.fixed, spoken[root.fixed].astype(int)] = 1
-    return Analogy(family.survey, Guess(states, chances), family.analogy.network)
+    return Analogy(family.survey, Guess(states, chances))
 
 
 def expected_words(
@@ -50,7 +52,8 @@ def expected_words(
     language = int(columns.leaves.searchsorted(leaf))
     known, widths = known_words(columns, language), columns.alignments.widths[sets]
     rows = spans(columns.offsets[sets], widths)
-    guess, labels = analogy.guess(known, rows, language), np.zeros(len(columns), np.int64)
+    lesson = analogy.lesson(known, language)
+    guess, labels = analogy.guess(lesson, rows), np.zeros(len(columns), np.int64)
     every, first = np.arange(len(rows)), np.cumsum(widths) - widths
     best = guess.chances.argmax(axis=1)
     for row in first[np.add.reduceat(best, first) == 0]:  # no word is empty
@@ -65,37 +68,33 @@ def expected_words(
         for row in spoken[offsets[events.word] + events.event_place // 2]:
             if labels[row] == root.labels[row]:
                 labels[row] = (*rule.outcome([labels[row]]), 0)[0]
-    extras = analogy.extras(known, labels, rows, language)
+    extras = analogy.extras(lesson, labels, rows)
     words = spelled_out(labels, rows, columns.set_of, extras)
     doubt = np.add.reduceat(1 - guess.chances[every, best], first).tolist()
-    others = np.where(guess.states == labels[rows, None], 0, guess.chances)
-    rivals, odds = guess.states[every, others.argmax(axis=1)].tolist(), others.max(axis=1).tolist()
-    own, places = labels[rows].tolist(), rows.tolist()
-    for index, start, width, doubted in zip(sets.tolist(), first.tolist(), widths.tolist(), doubt):
-        word, span = words[index], range(start, start + width)
-        close = sorted(
-            (at for at in span if odds[at] >= _WORTH_NAMING), key=odds.__getitem__, reverse=True
-        )
-        alternatives = []
-        for at in close[:_ALTERNATIVES]:
-            before = (
-                sum(
-                    bool(own[each])
-                    and 1 + sum(len(extras.get((places[each], side), ())) for side in (False, True))
-                    for each in range(start, at)
-                )
-                if extras
-                else sum(map(bool, own[start:at]))
-            )
-            before += len(extras.get((places[at], False), ()))
-            alternatives.append(
-                (*word[:before], *[rivals[at]] * bool(rivals[at]), *word[before + bool(own[at]) :])
-            )
-        length = len(word) - word.count(BOUNDARY)
-        if length:
+    variants = _variants(guess, labels[rows], rows, widths, extras)
+    for at, (index, doubted) in enumerate(zip(sets.tolist(), doubt)):
+        word = words[index]
+        if length := len(word) - word.count(BOUNDARY):
+            others = (word[:start] + new + word[stop:] for start, stop, new in variants.get(at, ()))
+            alternatives = [each for each in dict.fromkeys(others) if each]
             yield Expectation(
-                int(columns.sets[index]),
-                word,
-                max(1 - doubted / length, 0),
-                [each for each in dict.fromkeys(alternatives) if each],
+                int(columns.sets[index]), word, max(1 - doubted / length, 0), alternatives
             )
+
+
+def _variants(
+    guess: Guess, labels: np.ndarray, rows: np.ndarray, widths: np.ndarray, extras: Extras
+) -> dict[int, list[tuple[int, int, Sounds]]]:
+    """By word, the likeliest first: where a stretch starts and stops, and what else it may be."""
+    others = np.where(guess.states == labels[:, None], 0, guess.chances)
+    rivals, odds = guess.states[np.arange(len(rows)), others.argmax(axis=1)], others.max(axis=1)
+    added, spoken = np.zeros((2, rows.max() + 1), np.int64), labels > 0
+    for (row, follows), sounds in extras.items():
+        added[int(follows), row] = len(sounds)
+    before = sums_around(spoken * (1 + added[:, rows].sum(axis=0)), offsets_of(widths))[0]
+    start, word = before.astype(int) + added[0, rows], np.repeat(np.arange(len(widths)), widths)
+    ranked = np.lexsort((-odds, word))
+    close = np.arange(len(rows)) - offsets_of(widths)[word] < _ALTERNATIVES
+    chosen = ranked[close & (odds[ranked] >= _WORTH_NAMING)]
+    found = np.column_stack([word, start, start + spoken, rivals])[chosen].tolist()
+    return grouped((at, (start, stop, (new,) * bool(new))) for at, start, stop, new in found)

@@ -26,7 +26,6 @@ from .scoring import Guess, drafted
 from .survey import Survey
 
 _FOLDS = 5
-_INERTIA, _FEW = 4.5, 7
 
 
 @dataclass(eq=False)
@@ -63,7 +62,7 @@ class Family:
 
     @cached_property
     def analogy(self) -> Analogy:
-        return Analogy(self.survey, self.guess, self.networks["analogy"])
+        return Analogy(self.survey, self.guess)
 
     def cells_at(self, node: int, states: Ragged) -> tuple[np.ndarray, np.ndarray]:
         """The columns of the sets that reach a node, and where they are among the `states`."""
@@ -152,26 +151,19 @@ class Settlement:
         ancestor.known = known = Known.of(
             self.columns, sets, words, place(self.survey, sets, words)
         )
-        analogy = self.analogies.setdefault(
-            node, Analogy(self.survey, ancestor.guess, self.family.networks["analogy"])
-        )
+        analogy = self.analogies.setdefault(node, Analogy(self.survey, ancestor.guess))
         rows = np.setdiff1d(np.arange(len(self.columns)), known.rows)
+        lesson = analogy.lesson(known)
         states, chances = ancestor.guess.states.copy(), ancestor.guess.chances.copy()
         if len(rows):
-            learned = analogy.guess(known, rows)
-            # A few forms may be exceptions, so it takes good odds to overrule all the reflexes.
-            inertia = _INERTIA / (1 + (len(forms) / _FEW) ** 3)
-            odds = learned.chances * (1 + inertia * (learned.states == ancestor.labels[rows, None]))
+            learned = analogy.revised(lesson, rows, ancestor.labels.clip(0))
             width = learned.states.shape[1]
             states[rows], chances[rows] = GAP, 0
-            states[rows, :width], chances[rows, :width] = (
-                learned.states,
-                odds / odds.sum(axis=1)[:, None],
-            )
+            states[rows, :width], chances[rows, :width] = learned.states, learned.chances
         ancestor.guess = Guess(states, chances)
         ancestor.labels = ancestor.guess.decided(self.survey)
         ancestor.labels[known.rows], ancestor.fixed[known.rows] = known.labels, True
-        ancestor.extras = known.extras | analogy.extras(known, ancestor.labels, rows)
+        ancestor.extras = known.extras | analogy.extras(lesson, ancestor.labels, rows)
 
     def _rename(self, node: int, renamings: list[Renaming]) -> None:
         """All at once, so that two sounds can change places; a pattern goes before its phoneme."""
@@ -329,7 +321,7 @@ class Settlement:
             np.unique(set_of[known.rows], return_inverse=True)[1] % _FOLDS,
         )
         for hidden in (fold == number for number in np.unique(fold) if fold.any()):
-            rows, others = known.rows[hidden], known.only(~hidden)
+            rows, others = known.rows[hidden], analogy.lesson(known.only(~hidden))
             guess, labels = analogy.guess(others, rows), ancestor.labels.clip(0)
             labels[rows] = guess.states[np.arange(len(rows)), guess.chances.argmax(axis=1)]
             words = spelled_out(labels, rows, set_of, analogy.extras(others, labels, rows))

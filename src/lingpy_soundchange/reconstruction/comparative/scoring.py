@@ -148,6 +148,10 @@ class Guess:
                 kept[tone] = _one_per_syllable(draft, tone)[tone]
         return cls(states, np.column_stack([1 - kept, kept[:, None] * draft.chances]))
 
+    def of_states(self, states: np.ndarray) -> np.ndarray:
+        """The chances of other `states` in the same columns."""
+        return ((states[:, :, None] == self.states[:, None]) * self.chances[:, None]).sum(2)
+
     def decided(self, survey: Survey) -> np.ndarray:
         """The likeliest state of each column. Every word keeps a vowel if it can, else a sound."""
         rows, columns = np.arange(len(self.states)), survey.columns
