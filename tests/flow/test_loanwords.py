@@ -12,6 +12,8 @@ import lingpy_soundchange as sc
 from lingpy_soundchange.flow.chronology import Chronology
 from lingpy_soundchange.flow.descent import Descent
 from lingpy_soundchange.flow.lexicon import CodedLexicon
+from lingpy_soundchange.flow.links import NONE, Loan
+from lingpy_soundchange.flow.loans.listing import without_circles
 from lingpy_soundchange.flow.network import infer_network
 from lingpy_soundchange.io.source import open_source
 
@@ -92,6 +94,20 @@ def test_each_form_has_one_first_row_and_alternatives_are_cognates_of_its_source
     for each in alternatives:
         assert not each.flow_id and each.source_form != loans[each.target_form].source_form
         assert each.source_form[0] == loans[each.target_form].source_form[0]
+
+
+def test_of_words_traced_to_each_other_the_least_likely_loan_is_the_origin():
+    chain, pair = [(0, 1, 0.2), (6, 0, 0.1), (7, NONE, 0.1)], [(1, 2, 0.9), (2, 1, 0.6)]
+    circle = [(3, 4, 0.7), (4, 5, 0.5), (5, 3, 0.8)]
+    kept = without_circles(Loan(NONE, *each) for each in chain + pair + circle)
+    assert {each.target_form for each in kept} == {0, 1, 3, 5, 6, 7}
+
+
+@pytest.mark.parametrize("name", ["crossandean", "uralex"])  # with segments, and without
+def test_no_word_is_borrowed_from_its_own_loan(data, name):
+    loans = first_rows(sc.infer_flow(data / "lexibank" / name)).values()
+    pairs = {(each.target_form, each.source_form) for each in loans}
+    assert pairs and not any(pair[::-1] in pairs for pair in pairs)
 
 
 def test_a_borrowed_morpheme_counts_and_is_aligned_alone(area):

@@ -19,7 +19,7 @@ from .lexicon import CodedLexicon, sorted_tree
 from .links import NONE, ContactNetwork, Link, Loan, branches
 from .loans.calibration import loan_chances
 from .loans.detection import find_loans
-from .loans.listing import list_loans, suspects
+from .loans.listing import list_loans, suspects, without_circles
 from .options import MAX_BOOTSTRAP, Variant
 from .survey import FlowSurvey
 
@@ -117,7 +117,7 @@ def loans_of(survey: FlowSurvey, links: Sequence[Link]) -> tuple[list[Loan], np.
     """The loans, and the weight of each link."""
     linked = find_loans(survey.descent, survey.wordlist, links, survey.chronology.may_lend)
     if not survey.has_forms:
-        return linked.loans, linked.weights
+        return without_circles(linked.loans), linked.weights
     judged = survey.word_evidence, survey.word_odds
     loans = suspects(*judged, survey.cases, links, linked)
     chances = loan_chances(*judged, links, loans, survey.wordlist, survey.networks)

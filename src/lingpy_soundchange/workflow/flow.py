@@ -165,7 +165,7 @@ class LexicalFlow(Result):
             facts = [f"{link.weight:.1%} of the concepts"]
             if words[number]:
                 where = "" if tree.is_leaf[link.target] else " in its descendants"
-                facts.append(f"{words[number]:,} likely loans{where}")
+                facts.append(f"{words[number]:,} likely loan{'s' * (words[number] > 1)}{where}")
             if link.support is not None:
                 facts.append(f"support {link.support:.2f}, direction {link.direction_support:.2f}")
             source, target = tree.names[link.source], tree.names[link.target]

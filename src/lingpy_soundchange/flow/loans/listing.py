@@ -79,11 +79,12 @@ def list_loans(
 ) -> list[Loan]:
     """The suspects that are worth listing, scored by `chances`; then the alternative sources."""
     least = min(worth_listing(chances), _ALWAYS_LISTED)
-    listed = {
-        loan.target_form: replace(loan, score=chance)
+    worthy = (
+        replace(loan, score=chance)
         for loan, chance in zip(loans, chances.tolist())
         if chance >= (least if loan.link == NONE else LEAST_SCORE)
-    }
+    )
+    listed = {loan.target_form: loan for loan in without_circles(worthy)}
     alternatives = (
         _from_case(evidence, cases, case, NONE, 0)
         for case in _alternatives(evidence, odds, cases, listed.values())
@@ -92,6 +93,21 @@ def list_loans(
         replace(loan, score=listed[loan.target_form].score, is_alternative=True)
         for loan in alternatives
     ]
+
+
+def without_circles(listed: Iterable[Loan]) -> list[Loan]:
+    """Of words that are traced to each other, the least likely loan is taken as their origin."""
+    loans = {loan.target_form: loan for loan in listed}
+    kept, seen = dict(loans), set[int]()
+    for form in loans:
+        path = []
+        while form in loans and form not in seen:
+            seen.add(form)
+            path.append(form)
+            form = loans[form].source_form
+        if form in path:
+            del kept[min(path[path.index(form) :], key=lambda at: (round(loans[at].score, 6), at))]
+    return list(kept.values())
 
 
 def _from_case(
