@@ -169,3 +169,16 @@ def test_columns_are_found_by_property(tmp_path):
     assert members(open_source(write_cldf(tmp_path / "a", rename=names))) == members(
         open_source(write_cldf(tmp_path / "b"))
     )
+
+
+def test_judgements_only_in_the_column_that_is_not_read_are_counted(tmp_path):
+    forms = [
+        form
+        | {"Cognacy" if form["Language_ID"] == "D" else "Partial_Cognacy": form["Parameter_ID"]}
+        for form in forms_of()
+    ]
+    dataset = write_cldf(tmp_path, forms, cognates=[])
+    source = open_source(dataset)
+    assert len(source.cognates.form) == 24
+    assert "only in Cognacy, which --column cognates=Cognacy would read: 8" in notes(source)
+    assert len(open_source(dataset, columns={"cognates": "Cognacy"}).cognates.form) == 8

@@ -4,7 +4,7 @@ import random
 
 import numpy as np
 import pytest
-from helpers import WORDS, forms_of, is_valid, rows, write_cldf
+from helpers import TREE, WORDS, forms_of, is_valid, rows, write, write_cldf
 from known_answers.families import simulate_words
 
 import lingpy_soundchange as sc
@@ -194,3 +194,27 @@ def test_a_run_says_that_it_replaces_the_inferred_tree(cli, tmp_path):
         cli("tree", dataset, "--output", out)
         said = cli("reconstruct", dataset, "--output", out, *options).out
         assert ("--tree infer keeps it" in said) == (not options)
+
+
+@pytest.mark.parametrize("judged", ["ABCD", "AB", "A"])
+def test_languages_without_judgements_stand_at_the_root_and_change_nothing(tmp_path, judged):
+    forms = forms_of(languages=judged)
+    cognates = [{"Form_ID": each["ID"], "Cognateset_ID": each["Parameter_ID"]} for each in forms]
+    languages = [{"ID": each, "Family": "F"} for each in judged + "XY"]
+    dataset = write_cldf(tmp_path / "all", forms + forms_of(languages="XY"), cognates, languages)
+    result = sc.infer_tree(dataset)
+    assert first_branches(result.tree) >= {"X", "Y"}
+    assert "put at the root of their family: 2 (e.g. X)" in result.summary()
+    assert "counted as missing: 16" in result.summary() and "nan" not in result.summary()
+    if len(judged) > 1:
+        alone = sc.infer_tree(write_cldf(tmp_path / "some", forms, cognates, languages[:-2]))
+        assert result.describe()[1:] == alone.describe()[1:]
+
+
+def test_a_language_without_judgements_joins_a_given_tree_at_its_root(tmp_path):
+    forms = forms_of()
+    cognates = [{"Form_ID": each["ID"], "Cognateset_ID": each["Parameter_ID"]} for each in forms]
+    dataset = write_cldf(tmp_path / "in", forms + forms_of(languages="X"), cognates)
+    result = sc.reconstruct(dataset, tree=write(tmp_path / "tree.nwk", TREE))
+    assert first_branches(result.placed.tree) == {"AB", "CD", "X"}
+    assert "placed by their cognates" not in result.summary()

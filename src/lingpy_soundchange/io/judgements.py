@@ -114,6 +114,11 @@ def in_forms(forms: RawTable, wordlist: Wordlist, notes: Notes) -> RawSets:
     )
     by_morpheme = sum(map(bool, partial)) > sum(map(bool, whole))
     listed, names = (partial, PARTIAL_IN_FORMS) if by_morpheme else (whole, WHOLE_IN_FORMS)
+    other, other_names = (whole, WHOLE_IN_FORMS) if by_morpheme else (partial, PARTIAL_IN_FORMS)
+    if unread := [at for at, ids in enumerate(other) if ids and not listed[at]]:
+        title = forms.title(*other_names)
+        text = f"Forms judged only in {title}, which --column cognates={title} would read"
+        notes.count(text, wordlist.form_ids[unread[0]], len(unread))
     by_morpheme = by_morpheme or name_morphemes(listed, wordlist.segments)
     about = wordlist.segments, wordlist.concept.tolist(), by_morpheme, wordlist.form_ids
     found = list(judgements_in(listed, *about, notes))

@@ -40,6 +40,21 @@ class Assembly:
     def kinship(self) -> Kinship:
         return kinship(self.wordlist, self.sets)
 
+    @cached_property
+    def unjudged(self) -> set[int]:
+        """The languages without an inherited word in any set, of whose place nothing tells."""
+        forms = self.sets.form[~self.wordlist.loan[self.sets.form]]
+        return set(self.languages) - set(np.unique(self.wordlist.language[forms]).tolist())
+
+    def at_root(self, root: Clade, languages: Sequence[int]) -> Clade:
+        """With these unjudged languages as further branches."""
+        for language in languages:
+            text = "Languages without cognate judgements, put at the root of their family"
+            self.notes.count(text, self.wordlist.languages[language].id)
+            root = root if root.children else Clade(children=[root])
+            root.children.append(self.leaf(language))
+        return root
+
     def leaf(self, language: int) -> Clade:
         each = self.wordlist.languages[language]
         return Clade(each.id, language=language, name=each.name)
@@ -101,7 +116,8 @@ class Assembly:
         }
         for group in group_families(declared, self.kinship.sharing):
             placed = [language for language in group if language in root_of]
-            missing = [language for language in group if language not in root_of]
+            absent = [language for language in group if language not in root_of]
+            missing = [language for language in absent if language not in self.unjudged]
             if given and missing:
                 text = "Languages missing from the tree, placed by their cognates"
                 self.notes.count(text, self.wordlist.languages[missing[0]].id, len(missing))
@@ -114,6 +130,8 @@ class Assembly:
                 root_of[language] = number = root_of[nearest]
                 roots[number] = self._attach(roots[number], language, nearest)
                 placed.append(language)
+            number = root_of[placed[0]]
+            roots[number] = self.at_root(roots[number], sorted(self.unjudged.intersection(absent)))
         return roots
 
     def _star(self, group: list[int]) -> Clade:

@@ -20,7 +20,7 @@ from ..io.source import Source, open_source
 from ..io.tables import Column, Table
 from ..learning.weights import VERSION as FORMAT_VERSION
 from .ancestors import find_language, remembered_ancestors, with_ancestors
-from .inputs import Judgements, PathArgument, cognates_of
+from .inputs import Judgements, PathArgument, cognates_of, note_forms_in_no_set
 from .loanwords import Loanword, Loanwords
 from .placement import PlacedTree, tree_of
 from .result import Result
@@ -216,10 +216,7 @@ def infer_flow(
 
 
 def _take_notes(source: Source, judgements: Judgements, network: ContactNetwork) -> None:
-    unjudged = source.wordlist.attested.copy()
-    unjudged[judgements.sets.form] = False
-    example = source.wordlist.form_ids[int(unjudged.argmax())]
-    source.notes.count("Forms in no cognate set, counted as missing", example, int(unjudged.sum()))
+    note_forms_in_no_set(source, judgements.sets)
     if table := source.table("LanguageTable"):
         undated = {each.id for each in source.wordlist.languages if each.year is None}
         for key, date in zip(table.required("id"), table.optional("Year", "Date")):

@@ -49,13 +49,17 @@ def resolved(
         return consensus(wordlist, assembly.sets, languages, assembly.kinship, seed), losses
 
     for at in stars:
-        leaves, languages = roots[at].children, languages_below(roots[at])
-        if len(leaves) == 2:
-            length = round(assembly.kinship.distance[languages[0], languages[1]] / 2, 4)
-            leaves[0].length = leaves[1].length = length
-            roots[at].support = 1
-            continue
-        roots[at] = inferred(leaves, findings, shipped("rooting")["scorer"])
+        leaves = [leaf for leaf in roots[at].children if leaf.language not in assembly.unjudged]
+        unjudged = [each for each in languages_below(roots[at]) if each in assembly.unjudged]
+        if len(leaves) > 2:
+            root = inferred(leaves, findings, shipped("rooting")["scorer"])
+        elif len(leaves) == 2:
+            distance = assembly.kinship.distance[leaves[0].language, leaves[1].language]
+            leaves[0].length = leaves[1].length = round(distance / 2, 4)
+            root = Clade(children=leaves, support=1)
+        else:
+            root = leaves[0] if leaves else assembly.leaf(unjudged.pop(0))
+        roots[at] = assembly.at_root(root, unjudged)
     return roots, gathered
 
 

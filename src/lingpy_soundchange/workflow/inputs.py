@@ -50,6 +50,13 @@ def cognates_of(source: Source, seed: int = 1, command: str = "") -> Judgements:
     return Judgements(source, detect(source.wordlist, seed=seed), True)
 
 
+def note_forms_in_no_set(source: Source, sets: CognateSets) -> None:
+    unjudged = source.wordlist.attested.copy()
+    unjudged[sets.form] = False
+    example = source.wordlist.form_ids[int(unjudged.argmax())]
+    source.notes.count("Forms in no cognate set, counted as missing", example, int(unjudged.sum()))
+
+
 def others_rest_on(result: Source, part: str, command: str) -> bool:
     """Whether a current table of another command rests on the sets or the tree, or is the sets."""
     dataset = result.files.dataset

@@ -12,7 +12,7 @@ from ..io.reading import ReadingOptions
 from ..io.source import open_source
 from ..io.tables import Table
 from ..io.trees import INFER
-from .inputs import Judgements, PathArgument, cognates_of
+from .inputs import Judgements, PathArgument, cognates_of, note_forms_in_no_set
 from .placement import PlacedTree, tree_of
 from .result import Result
 
@@ -49,8 +49,9 @@ class InferredTree(Result):
                 f"Subgroups with support of {_WELL_SUPPORTED} or more: "
                 f"{(support >= _WELL_SUPPORTED).sum():,} of {len(support):,}."
             )
-        for root in tree.roots[~tree.is_leaf[tree.roots]][:_FAMILIES_SHOWN]:
-            first = min(tree.children[root], key=lambda node: tree.end[node] - node)
+        for root in tree.roots[~np.isnan(tree.support[tree.roots])][:_FAMILIES_SHOWN]:
+            # The two sides come first, and then any languages without judgements.
+            first = min(tree.children[root][:2], key=lambda node: tree.end[node] - node)
             lines += [
                 "",
                 f"{tree.names[root]}, rooted with support {tree.support[root]:.2f}",
@@ -82,4 +83,5 @@ def infer_tree(
     placed = tree_of(source, judgements.sets, INFER, glottolog, command="tree", seed=seed)
     if placed.tree.is_leaf.all():
         raise SoundChangeError(f"{source.name} has no two related languages, so there is no tree.")
+    note_forms_in_no_set(source, judgements.sets)
     return InferredTree(source, {"seed": seed}, judgements, placed)
