@@ -231,6 +231,15 @@ def test_an_ancestor_stays_one(run, again):
     assert "protoforms.csv" in listed() and is_valid(OUT)
 
 
+@pytest.mark.parametrize("again", [[OUT, "--in-place"], ["clean.tsv"]])
+def test_an_ancestor_of_the_flow_stays_one(run, again):
+    assert "Known ancestors: Alpha as " in run("flow", "clean.tsv", "--ancestor", "Alpha")
+    nodes = rows(OUT / "nodes.csv")
+    assert "Known ancestors: Alpha as " in run("reconstruct", *again)
+    assert rows(OUT / "nodes.csv") == nodes and "flow.csv" in listed()
+    assert "Known ancestors" not in run("reconstruct", *again, "--tree", "tree.nwk")
+
+
 @pytest.mark.parametrize("target", [[OUT, "--in-place"], ["clean.tsv"]])
 def test_runs_at_once_lose_nothing(run, target):
     run("align", "clean.tsv")

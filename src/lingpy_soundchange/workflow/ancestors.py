@@ -75,6 +75,13 @@ def with_ancestors(
     return dataclasses.replace(tree, language=language)
 
 
+def describe_ancestors(tree: Tree, wordlist: Wordlist) -> list[str]:
+    """A line for the summary, as the node may have been chosen by us, or by an earlier run."""
+    nodes = np.flatnonzero((tree.language >= 0) & ~tree.is_leaf).tolist()
+    places = [f"{wordlist.languages[tree.language[at]].name} as {tree.names[at]}" for at in nodes]
+    return [f"Known ancestors: {'; '.join(places)}."] if places else []
+
+
 def reflex_languages(wordlist: Wordlist, sets: CognateSets, ancestor: int) -> np.ndarray:
     """The language of each attested form that shares a set with the ancestor."""
     language = wordlist.language[sets.form]

@@ -19,7 +19,7 @@ from ..io.reading import ReadingOptions, as_list
 from ..io.source import Source, open_source
 from ..io.tables import Column, Table
 from ..learning.weights import VERSION as FORMAT_VERSION
-from .ancestors import find_language, remembered_ancestors, with_ancestors
+from .ancestors import describe_ancestors, find_language, remembered_ancestors, with_ancestors
 from .inputs import Judgements, PathArgument, cognates_of, note_forms_in_no_set
 from .loanwords import Loanword, Loanwords
 from .placement import PlacedTree, tree_of
@@ -141,6 +141,7 @@ class LexicalFlow(Result):
         ]
         if self.variant.method != "clfi":
             lines.append(f"Tree: {self.placed.origin}.")
+            lines += describe_ancestors(self.placed.tree, self.source.wordlist)
         if self.network.ancestors:
             names = [tree.names[node] for node in self.network.ancestors]
             more = f" and {len(names) - _NAMED} more" * (len(names) > _NAMED)

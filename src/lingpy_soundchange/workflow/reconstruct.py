@@ -70,7 +70,7 @@ def open_case(
     wordlist, exported = source.wordlist, exported_nodes(source)
     known = {find_language(wordlist, language): node for language, node in ancestors.items()}
     wanted = {find_language(wordlist, name) for name in daughters}
-    if command != "reconstruct" and not (tree or glottolog):
+    if not (tree or glottolog or (command == "reconstruct" and ancestors)):
         stored = remembered_ancestors(source, command)
         known = {at: node for at, node in stored.items() if at not in wanted} | known
     if both := wanted & known.keys():

@@ -24,7 +24,7 @@ from ..reconstruction.laws_in_words import LawBook, ReflexDerivation, SoundLaw
 from ..reconstruction.methods import Evidence, Outcome, analysed
 from ..reconstruction.protoforms import ProtoForm, glosses, spell_protoforms
 from ..reconstruction.questions import Question, list_questions
-from .ancestors import find_inner_node
+from .ancestors import describe_ancestors, find_inner_node
 from .decisions import Ruling
 from .effects import Effect, effects_of
 from .inputs import Judgements
@@ -198,6 +198,7 @@ class Reconstruction(Result):
             f"{self.source.name}: {len(self.rows):,} proto-forms for {len(sets):,} cognate sets, "
             f"by the method {self.options['method']}.",
             f"Tree: {self.placed.origin}, with {tree.is_leaf.sum():,} languages{families}.",
+            *describe_ancestors(tree, self.source.wordlist),
         ]
         if self.fit is not None:
             lines.append(f"fit: {self.fit:.4f} bits per attested sound; lower is better.")
