@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pycldf
 import pytest
-from helpers import tsv_text, write, write_cldf
+from helpers import forms_of, tsv_text, write, write_cldf
 
 import lingpy_soundchange as sc
 from lingpy_soundchange.flow.chronology import Chronology
@@ -16,6 +16,7 @@ from lingpy_soundchange.flow.links import NONE, Loan
 from lingpy_soundchange.flow.loans.listing import without_circles
 from lingpy_soundchange.flow.network import infer_network
 from lingpy_soundchange.io.source import open_source
+from lingpy_soundchange.workflow.loanwords import Loanwords
 
 CONCEPTS = 200
 BORROWED, COMPOUNDS, OUTSIDE = range(50), range(50, 60), range(60, 80)
@@ -153,6 +154,20 @@ def test_layers_have_their_rules_and_all_tables_are_valid(area, tmp_path):
     for row in rows(folder / "borrowings.csv"):
         assert len(row["Source_Alignment"].split()) == len(row["Target_Alignment"].split())
         assert bool(row["Source_Alignment"]) == bool(row["Source_Form_ID"])
+
+
+def test_an_exception_is_no_example_of_an_adaptation(tmp_path):
+    sources = [f"f {v} {c} a" for v in "aiu" for c in "tkmn"]
+    words = {
+        f"c{n}": [word, word.replace("f", "p" if n else "f")] for n, word in enumerate(sources)
+    }
+    words["again"] = words["c1"]
+    wordlist = open_source(write_cldf(tmp_path, forms_of(words))).wordlist
+    form = wordlist.form_ids.index
+    loans = [Loan(0, form(f"B-{each}"), form(f"A-{each}"), 0.9) for each in words]
+    [row] = Loanwords.of(wordlist, loans, ["link"]).adaptation_table().rows
+    assert row[3:7] == ("13", "1", "f > p", "12")
+    assert len(set(row[7].split("; "))) == 5 and "> f" not in row[7]
 
 
 def descended(rng, words, share, new):

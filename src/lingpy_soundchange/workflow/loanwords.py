@@ -31,7 +31,7 @@ _ADAPTATIONS = (
     Column("Loans", "The likely loans of the layer", datatype="integer"),
     Column("Order", "Within the layer, from 1", datatype="integer"),
     Column("Rule", "From the donor's sounds to the recipient's; empty if no change recurs"),
-    Column("Count", "The loans that the rule changes", datatype="integer"),
+    Column("Count", "The loans that show the rule", datatype="integer"),
     Column("Examples", "Some of them, as source > loan"),
 )
 
@@ -111,11 +111,12 @@ class Loanwords:
             known = self.flow_ids[layer.link], language, str(len(layer.loans))
             if not layer.rules:
                 yield *known, "", "", "", self._examples(layer.loans)
-            for order, (rule, changed) in enumerate(layer.rules, 1):
+            for order, (rule, shown) in enumerate(layer.rules, 1):
                 spelled = rule.spell(self.wordlist.inventory.symbols)
-                yield *known, str(order), spelled, str(len(changed)), self._examples(changed)
+                yield *known, str(order), spelled, str(len(shown)), self._examples(shown)
 
     def _examples(self, loans: Sequence[int]) -> str:
         spell, sides = self.wordlist.inventory.spell, (self._aligned.source, self._aligned.target)
-        surest = sorted(loans, key=lambda each: -round(self.loans[each].score, 3))[:_EXAMPLES]
-        return "; ".join(" > ".join(" ".join(spell(side[n])) for side in sides) for n in surest)
+        surest = sorted(loans, key=lambda each: -round(self.loans[each].score, 3))
+        pairs = (" > ".join(" ".join(spell(side[n])) for side in sides) for n in surest)
+        return "; ".join(list(dict.fromkeys(pairs))[:_EXAMPLES])

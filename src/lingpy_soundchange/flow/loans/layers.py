@@ -8,6 +8,7 @@ import numpy as np
 
 from ...data import Ragged, Wordlist
 from ...data.ragged import offsets_of, spans
+from ...laws.blame import blamed_events
 from ...laws.induction import LawFinder
 from ...laws.notation import Rule
 from ...laws.stages import Branch
@@ -58,7 +59,7 @@ class LoanLayer:
     link: int
     language: int
     loans: tuple[int, ...]  # indices into all loans
-    rules: tuple[tuple[Rule, tuple[int, ...]], ...]  # in order, each with the loans that it changes
+    rules: tuple[tuple[Rule, tuple[int, ...]], ...]  # in order, each with the loans that show it
 
 
 def find_layers(
@@ -78,7 +79,11 @@ def find_layers(
                 Branch(*words, partner, np.ones(len(rows)), len(finder.inventory))
             )
             events = stage.derivation
-            changed = [np.unique(rows[events.word[events.rule == n]]) for n in range(len(rules))]
-            kept = [(r, tuple(c.tolist())) for r, c in zip(rules, changed) if len(c)]
+            holds = ~np.isin(np.arange(len(events.rule)), blamed_events(stage))
+            kept = [
+                (rule, tuple(np.unique(rows[events.word[holds & (events.rule == n)]]).tolist()))
+                for n, rule in enumerate(rules)
+                if n in events.rule
+            ]
             layers.append(LoanLayer(*key, tuple(listed), tuple(kept)))
     return layers

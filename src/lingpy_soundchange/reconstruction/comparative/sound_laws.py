@@ -9,7 +9,8 @@ import numpy as np
 from ...data import Ragged
 from ...data.ragged import offsets_of, spans
 from ...jit import parallel_map
-from ...laws.application import PLACE, SOUND
+from ...laws.application import SOUND
+from ...laws.blame import blamed_events
 from ...laws.induction import ROUNDS, LawFinder
 from ...laws.notation import Rule
 from ...laws.stages import Branch, LawStage
@@ -96,7 +97,7 @@ def _account(
     rules: list[Rule], stage: LawStage, sets: np.ndarray, members: np.ndarray
 ) -> tuple[list[Law], list[Mismatch]]:
     """A wrong sound is laid to the last rule that touched it."""
-    events, branch, (word, old, new) = stage.derivation, stage.branch, stage.edits
+    events = stage.derivation
     keys = list(
         zip(events.rule.tolist(), (tuple(filter(None, each)) for each in events.found.tolist()))
     )
@@ -108,14 +109,7 @@ def _account(
         [*map({key: at for at, key in enumerate(listed)}.__getitem__, keys), -1]
     )
 
-    last = np.full(branch.place_offsets[-1] + 2 * events.found.shape[1], -1)
-    places = branch.place_offsets[events.word] + events.event_place
-    for item in range(events.found.shape[1]):
-        touched = np.flatnonzero((events.found[:, item] > 0) | (item == 0))
-        np.maximum.at(last, places[touched] + 2 * item, touched)
-    source = np.append(branch.partner, -1)[np.where(new > 0, np.cumsum(new > 0) - 1, -1)]
-    place = np.where(old > 0, old >> PLACE, 2 * source + 1)
-    blamed = np.where(stage.wrong & (place >= 0), last[branch.place_offsets[word] + place], -1)
+    blamed = blamed_events(stage)
     confirmed = np.setdiff1d(np.arange(len(keys)), blamed)
     examples: list[set[int]] = [set() for _ in listed]
     for law, index in zip(law_of_event[confirmed].tolist(), sets[events.word[confirmed]].tolist()):
