@@ -102,3 +102,9 @@ def test_tibetic_gains_its_tones(data):
     tibetic = sc.reconstruct(folder, tree=folder / "tree.nwk")
     assert not any("⁵" in str(form) for form in tibetic.at().values())
     assert any(law.source == "∅" and "⁵" in law.target for law in tibetic.laws)
+
+
+def test_no_node_has_the_tone_of_a_syllable_that_it_lacks(data):
+    forms = sc.reconstruct(data / "lexibank" / "simsrma").protoforms
+    shapes = {"".join("T" if each[0] in "¹²³⁴⁵" else "s" for each in x.segments) for x in forms}
+    assert "ssT" in shapes and not any("TT" in each or each[0] == "T" for each in shapes)

@@ -12,8 +12,9 @@ import numpy as np
 from scipy import sparse
 
 from ...data import Ragged
+from ...data.ragged import spans
 from ...jit import kernel, lean_kernel, parallel_map
-from ...sounds import GAP
+from ...sounds import GAP, TONE
 from ...trees.sankoff import pass_down, pass_up
 from ..subtrees import Subtrees, balanced_ranges, empty_states
 from .patterns import one_hot
@@ -139,7 +140,32 @@ class InnerNodes:
             )
 
         parallel_map(settle, balanced_ranges(columns.trees, columns.alignments))
+        self._drop_stray_tones(states, support, pinned)
         return states, support
+
+    def _drop_stray_tones(self, states: Ragged, support: np.ndarray, pinned: np.ndarray) -> None:
+        """The tone of an added syllable follows its pattern also where the syllable is absent."""
+        columns = self.survey.columns
+        is_tone, words = self.survey.phonetics.inventory.kinds == TONE, columns.alignments.words
+        written_so = columns.alignments.set_index[_bare_tones(words, is_tone)[0]]
+        row, cell = _bare_tones(states, is_tone)
+        own_set = columns.trees.offsets.searchsorted(row, "right") - 1
+        stray = cell[~pinned[columns.trees.node[row]] & ~np.isin(own_set, written_so)]
+        states.values[stray], support[stray] = GAP, 0
+
+
+def _bare_tones(words: Ragged, is_tone: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The rows and the cells of the tones that open a word or follow a tone, gaps aside."""
+    toned = np.unique(
+        words.offsets.searchsorted(np.flatnonzero(is_tone[words.values]), "right") - 1
+    )
+    lengths = words.lengths[toned]
+    row, cell = np.repeat(toned, lengths), spans(words.offsets[toned], lengths)
+    sounds = words.values[cell] != GAP
+    row, cell = row[sounds], cell[sounds]
+    tone = is_tone[words.values[cell]]
+    bare = tone & (np.roll(tone, 1) | (np.diff(row, prepend=-1) != 0))
+    return row[bare], cell[bare]
 
 
 @lean_kernel
