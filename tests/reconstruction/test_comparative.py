@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 import pytest
-from helpers import CASES, TREE, is_valid, rows, write
+from helpers import CASES, TREE, WORDS, is_valid, rows, write
 from made_up import ROOTS, family, share_right
 from wordlists import MIXE_ZOQUE
 
@@ -71,6 +71,18 @@ def test_a_compound_gives_each_set_its_own_part(tmp_path):
     result = sc.reconstruct(CASES / "tables" / "compound-in-two-sets.tsv")
     assert [str(result.at()[key]) for key in "24"] == ["*miku", "*nako"]
     assert is_valid(result.write(tmp_path).parent)
+    glosses = {row["Cognateset_ID"]: row["Gloss"] for row in rows(tmp_path / "protoforms.csv")}
+    assert [glosses[key] for key in "24"] == ["eye", "water"]
+
+
+def test_the_summary_shows_words_before_affixes(tmp_path):
+    lines = ["DOCULECT\tCONCEPT\tTOKENS\tCOGIDS"] + [
+        f"{language}\t{concept}\t{word} + n e\t{number} 1"
+        for number, (concept, row) in enumerate(WORDS.items(), 2)
+        for language, word in zip("ABCD", row)
+    ]
+    summary = sc.reconstruct(write(tmp_path / "words.tsv", "\n".join(lines))).summary()
+    assert "'fish': " in summary and "*ne '" not in summary.partition("sound law")[0]
 
 
 def test_fit_prefers_the_true_tree(tmp_path):

@@ -12,6 +12,7 @@ from .methods import Evidence, Outcome
 
 _ALTERNATIVES = 3
 _WORTH_NAMING = 0.03
+_WHOLE_WORD = 3  # compounds
 
 
 class ProtoForm(NamedTuple):
@@ -83,11 +84,12 @@ def spell_protoforms(
 
 
 def glosses(wordlist: Wordlist, sets: CognateSets) -> list[str]:
-    """Per set: the commonest meaning of its words."""
+    """Per set: the commonest meaning of its words. A compound counts for much less than the
+    morpheme on its own, as 'tear' says little of 'water'."""
     size = len(wordlist.concepts)
-    keys, counts = np.unique(
-        sets.set_index * size + wordlist.concept[sets.form], return_counts=True
-    )
+    keys, key = np.unique(sets.set_index * size + wordlist.concept[sets.form], return_inverse=True)
+    is_whole = sets.stop - sets.start == wordlist.sounds.lengths[sets.form]
+    counts = np.bincount(key, np.where(is_whole, _WHOLE_WORD, 1))
     index, concept = np.divmod(keys[np.argsort(-counts, kind="stable")[::-1]], size)
     commonest = np.empty(len(sets), int)
     commonest[index] = concept

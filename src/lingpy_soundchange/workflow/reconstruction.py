@@ -212,11 +212,14 @@ class Reconstruction(Result):
         return lines
 
     def _examples(self) -> Iterator[str]:
-        """The highest form of the largest sets, beside reflexes from across the tree."""
+        """The highest form of the widest sets, beside reflexes from across the tree."""
         wordlist, sets, tree = self.source.wordlist, self.evidence.sets, self.placed.tree
         indices, first = np.unique(self.outcome.history.set_index[self.rows], return_index=True)
-        largest = np.argsort(-sets.sizes[indices], kind="stable")[:_SHOWN_SETS]
-        for form in self._spell(self.rows[first[largest]]):
+        owners = np.unique(sets.set_index * len(tree) + self.evidence.leaf) // len(tree)
+        languages = np.bincount(owners, minlength=len(sets))[indices]
+        # Several words in each language are the mark of an affix, or of sets run together.
+        widest = np.argsort(-(languages**2) / sets.sizes[indices], kind="stable")[:_SHOWN_SETS]
+        for form in self._spell(self.rows[first[widest]]):
             node, leaf = tree.ids.index(form.node), self.evidence.leaf
             members = [m for m in sets.members(form.set_index) if node < leaf[m] < tree.end[node]]
             reflexes = {
