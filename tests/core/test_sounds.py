@@ -36,6 +36,7 @@ def spelled(word):
         ("p x/∅ a x/", "p a"),
         ("+ p e + + a _ b +", "p e a b"),
         ("l o.ŋ", "l o ŋ"),
+        ("p o./o k", "p o k"),
         ("x/o.ŋ a/b.c/d", "o ŋ b d"),
     ],
 )

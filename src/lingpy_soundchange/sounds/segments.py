@@ -63,7 +63,7 @@ def sounds_of(segment: str) -> list[str]:
     >>> sounds_of("!a/b"), sounds_of("o.ŋ"), sounds_of("x/∅"), sounds_of("+")
     (['b'], ['o', 'ŋ'], [], [])
     """
-    parts = segment.split(".")
+    parts = segment.replace("./", "/").split(".")  # a dot before the slash is in the spelling
     if "/" in segment and not any("/" in part for part in parts[1:]):
         parts = _value(segment).split(".")  # a/b.c is the group b.c, but a/b.c/d is b.d
     return [_value(part) for part in parts if _value(part) not in _NO_SOUND]
