@@ -225,11 +225,16 @@ def test_dates_are_read_as_years_ages_or_priors(tmp_path):
         {"normalMean": "2050"},
         {"logNormalOffset": "3000", "logNormalMean": "700"},
         {"Year": "unknown"},
+        *({"Year": each} for each in ("c. AD 400", "1,500 B.C.", "\N{MINUS SIGN}50", "1200.0")),
+        {"Year": "1200-1300"},
+        *({"Years_BP": each} for each in ("1,200", "ca. 800 BP", "800,5")),
     ]
-    languages = [{"ID": f"l{number}"} | each for number, each in enumerate(cells)]
+    languages = [{"ID": f"l{number:02}"} | each for number, each in enumerate(cells)]
     words = {(each["ID"], 0): ("a", ["a"]) for each in languages}
     wordlist = open_source(write_wordlist(tmp_path, languages, words, "")).wordlist
-    assert [each.year for each in wordlist.languages] == [-400, -50, 1200, -50, -1700, None]
+    years = [each.year for each in wordlist.languages]
+    assert years[:6] == [-400, -50, 1200, -50, -1700, None]
+    assert years[6:] == [400, -1500, -50, 1200, None, 800, 1200, 1199.5]
 
 
 @pytest.mark.parametrize("method", ["learned", "plfi"])

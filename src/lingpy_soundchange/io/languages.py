@@ -14,7 +14,10 @@ from .text import RawTable, finite
 _PROTO_NAME = re.compile(r"\W*(pre[-_ ]?)?proto", re.IGNORECASE)
 PROTO_FLAGS = ("Is_Proto", "Is_Protolanguage", "Is_Proto_Language", "IsProto", "Protolanguage")
 _AGES = ("Years_BP", "normalMean", "logNormalOffset", "logNormalMean")
-_YEAR = re.compile(r"(-?\d{1,5})\s*(?:(BCE?)|CE|AD)?", re.IGNORECASE)
+_ROUGHLY = r"(?:(?:circa|ca|c|~)\.?)?"
+_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
+_YEAR = re.compile(_ROUGHLY + r"(?:ad)?(-?\d{1,5})(?:(bce?)|ce|ad)?")
+_AGE = re.compile(_ROUGHLY + r"(.*?)(?:bp)?")
 _MOSTLY_STARRED = 0.8
 
 
@@ -67,15 +70,28 @@ def _years(table: RawTable) -> list[float | None]:
     """From a calendar year, an age, or the priors on the age that BEAST takes (as in IE-CoR)."""
     years: list[float | None] = []
     for date, *cells in zip(table.optional("Year", "Date"), *map(table.optional, _AGES)):
-        age, mean, offset, beyond = map(_number, cells)
+        age, mean, offset, beyond = map(_age_in, cells)
         age = mean if age is None else age
         if age is None and offset is not None:
             age = offset + (beyond or 0)
-        if written := _YEAR.fullmatch(date.strip()):
-            years.append(int(written[1]) * (-1.0 if written[2] else 1.0))
-        else:
-            years.append(None if age is None else PRESENT - age)
+        year = _year_in(date)
+        years.append(year if year is not None or age is None else PRESENT - age)
     return years
+
+
+def _year_in(cell: str) -> float | None:
+    written = _YEAR.fullmatch(re.sub(r"(?<=[a-z])\.|\.0+$", "", _plain(cell)))
+    return int(written[1]) * (-1.0 if written[2] else 1.0) if written else None
+
+
+def _age_in(cell: str) -> float | None:
+    written = _AGE.fullmatch(_plain(cell))
+    return _number(written[1]) if written else None
+
+
+def _plain(date: str) -> str:
+    date = "".join(date.lower().split()).replace("\N{MINUS SIGN}", "-")
+    return _THOUSANDS.sub("", date)
 
 
 def _number(cell: str) -> float | None:

@@ -220,9 +220,10 @@ def _take_notes(source: Source, judgements: Judgements, network: ContactNetwork)
     note_forms_in_no_set(source, judgements.sets)
     if table := source.table("LanguageTable"):
         undated = {each.id for each in source.wordlist.languages if each.year is None}
-        for key, date in zip(table.required("id"), table.optional("Year", "Date")):
+        columns = table.optional("Year", "Date"), table.optional("Years_BP")
+        for key, year, age in zip(table.required("id"), *columns):
             text = "Dates that are no year such as 1200 or 400 BCE, taken as the present"
-            source.notes.count(text, date, bool(date) and key in undated)
+            source.notes.count(text, year or age, bool(year or age) and key in undated)
     for pair in network.bounded:
         source.notes.count(
             f"Links tested against only the likeliest {MAX_TRIES:,} separating sets of a size",
