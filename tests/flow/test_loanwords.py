@@ -6,14 +6,17 @@ from dataclasses import replace
 import numpy as np
 import pycldf
 import pytest
-from helpers import tsv_text, write, write_cldf
+from helpers import forms_of, tsv_text, write, write_cldf
 
 import lingpy_soundchange as sc
 from lingpy_soundchange.flow.chronology import Chronology
 from lingpy_soundchange.flow.descent import Descent
 from lingpy_soundchange.flow.lexicon import CodedLexicon
+from lingpy_soundchange.flow.links import NONE, Loan
+from lingpy_soundchange.flow.loans.listing import without_circles
 from lingpy_soundchange.flow.network import infer_network
 from lingpy_soundchange.io.source import open_source
+from lingpy_soundchange.workflow.loanwords import Loanwords
 
 CONCEPTS = 200
 BORROWED, COMPOUNDS, OUTSIDE = range(50), range(50, 60), range(60, 80)
@@ -94,6 +97,20 @@ def test_each_form_has_one_first_row_and_alternatives_are_cognates_of_its_source
         assert each.source_form[0] == loans[each.target_form].source_form[0]
 
 
+def test_of_words_traced_to_each_other_the_least_likely_loan_is_the_origin():
+    chain, pair = [(0, 1, 0.2), (6, 0, 0.1), (7, NONE, 0.1)], [(1, 2, 0.9), (2, 1, 0.6)]
+    circle = [(3, 4, 0.7), (4, 5, 0.5), (5, 3, 0.8)]
+    kept = without_circles(Loan(NONE, *each) for each in chain + pair + circle)
+    assert {each.target_form for each in kept} == {0, 1, 3, 5, 6, 7}
+
+
+@pytest.mark.parametrize("name", ["crossandean", "uralex"])  # with segments, and without
+def test_no_word_is_borrowed_from_its_own_loan(data, name):
+    loans = first_rows(sc.infer_flow(data / "lexibank" / name)).values()
+    pairs = {(each.target_form, each.source_form) for each in loans}
+    assert pairs and not any(pair[::-1] in pairs for pair in pairs)
+
+
 def test_a_borrowed_morpheme_counts_and_is_aligned_alone(area):
     loans = first_rows(area)
     found = [loans[form] for concept in COMPOUNDS if (form := f"b1-{concept}") in loans]
@@ -137,6 +154,20 @@ def test_layers_have_their_rules_and_all_tables_are_valid(area, tmp_path):
     for row in rows(folder / "borrowings.csv"):
         assert len(row["Source_Alignment"].split()) == len(row["Target_Alignment"].split())
         assert bool(row["Source_Alignment"]) == bool(row["Source_Form_ID"])
+
+
+def test_an_exception_is_no_example_of_an_adaptation(tmp_path):
+    sources = [f"f {v} {c} a" for v in "aiu" for c in "tkmn"]
+    words = {
+        f"c{n}": [word, word.replace("f", "p" if n else "f")] for n, word in enumerate(sources)
+    }
+    words["again"] = words["c1"]
+    wordlist = open_source(write_cldf(tmp_path, forms_of(words))).wordlist
+    form = wordlist.form_ids.index
+    loans = [Loan(0, form(f"B-{each}"), form(f"A-{each}"), 0.9) for each in words]
+    [row] = Loanwords.of(wordlist, loans, ["link"]).adaptation_table().rows
+    assert row[3:7] == ("13", "1", "f > p", "12")
+    assert len(set(row[7].split("; "))) == 5 and "> f" not in row[7]
 
 
 def descended(rng, words, share, new):
@@ -194,11 +225,16 @@ def test_dates_are_read_as_years_ages_or_priors(tmp_path):
         {"normalMean": "2050"},
         {"logNormalOffset": "3000", "logNormalMean": "700"},
         {"Year": "unknown"},
+        *({"Year": each} for each in ("c. AD 400", "1,500 B.C.", "\N{MINUS SIGN}50", "1200.0")),
+        {"Year": "1200-1300"},
+        *({"Years_BP": each} for each in ("1,200", "ca. 800 BP", "800,5")),
     ]
-    languages = [{"ID": f"l{number}"} | each for number, each in enumerate(cells)]
+    languages = [{"ID": f"l{number:02}"} | each for number, each in enumerate(cells)]
     words = {(each["ID"], 0): ("a", ["a"]) for each in languages}
     wordlist = open_source(write_wordlist(tmp_path, languages, words, "")).wordlist
-    assert [each.year for each in wordlist.languages] == [-400, -50, 1200, -50, -1700, None]
+    years = [each.year for each in wordlist.languages]
+    assert years[:6] == [-400, -50, 1200, -50, -1700, None]
+    assert years[6:] == [400, -1500, -50, 1200, None, 800, 1200, 1199.5]
 
 
 @pytest.mark.parametrize("method", ["learned", "plfi"])

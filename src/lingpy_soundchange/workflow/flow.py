@@ -19,8 +19,8 @@ from ..io.reading import ReadingOptions, as_list
 from ..io.source import Source, open_source
 from ..io.tables import Column, Table
 from ..learning.weights import VERSION as FORMAT_VERSION
-from .ancestors import find_language, remembered_ancestors, with_ancestors
-from .inputs import Judgements, PathArgument, cognates_of
+from .ancestors import describe_ancestors, find_language, remembered_ancestors, with_ancestors
+from .inputs import Judgements, PathArgument, cognates_of, note_forms_in_no_set
 from .loanwords import Loanword, Loanwords
 from .placement import PlacedTree, tree_of
 from .result import Result
@@ -141,6 +141,7 @@ class LexicalFlow(Result):
         ]
         if self.variant.method != "clfi":
             lines.append(f"Tree: {self.placed.origin}.")
+            lines += describe_ancestors(self.placed.tree, self.source.wordlist)
         if self.network.ancestors:
             names = [tree.names[node] for node in self.network.ancestors]
             more = f" and {len(names) - _NAMED} more" * (len(names) > _NAMED)
@@ -165,7 +166,7 @@ class LexicalFlow(Result):
             facts = [f"{link.weight:.1%} of the concepts"]
             if words[number]:
                 where = "" if tree.is_leaf[link.target] else " in its descendants"
-                facts.append(f"{words[number]:,} likely loans{where}")
+                facts.append(f"{words[number]:,} likely loan{'s' * (words[number] > 1)}{where}")
             if link.support is not None:
                 facts.append(f"support {link.support:.2f}, direction {link.direction_support:.2f}")
             source, target = tree.names[link.source], tree.names[link.target]
@@ -216,15 +217,13 @@ def infer_flow(
 
 
 def _take_notes(source: Source, judgements: Judgements, network: ContactNetwork) -> None:
-    unjudged = source.wordlist.attested.copy()
-    unjudged[judgements.sets.form] = False
-    example = source.wordlist.form_ids[int(unjudged.argmax())]
-    source.notes.count("Forms in no cognate set, counted as missing", example, int(unjudged.sum()))
+    note_forms_in_no_set(source, judgements.sets)
     if table := source.table("LanguageTable"):
         undated = {each.id for each in source.wordlist.languages if each.year is None}
-        for key, date in zip(table.required("id"), table.optional("Year", "Date")):
+        columns = table.optional("Year", "Date"), table.optional("Years_BP")
+        for key, year, age in zip(table.required("id"), *columns):
             text = "Dates that are no year such as 1200 or 400 BCE, taken as the present"
-            source.notes.count(text, date, bool(date) and key in undated)
+            source.notes.count(text, year or age, bool(year or age) and key in undated)
     for pair in network.bounded:
         source.notes.count(
             f"Links tested against only the likeliest {MAX_TRIES:,} separating sets of a size",

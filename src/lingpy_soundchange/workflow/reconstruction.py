@@ -24,7 +24,7 @@ from ..reconstruction.laws_in_words import LawBook, ReflexDerivation, SoundLaw
 from ..reconstruction.methods import Evidence, Outcome, analysed
 from ..reconstruction.protoforms import ProtoForm, glosses, spell_protoforms
 from ..reconstruction.questions import Question, list_questions
-from .ancestors import find_inner_node
+from .ancestors import describe_ancestors, find_inner_node
 from .decisions import Ruling
 from .effects import Effect, effects_of
 from .inputs import Judgements
@@ -198,6 +198,7 @@ class Reconstruction(Result):
             f"{self.source.name}: {len(self.rows):,} proto-forms for {len(sets):,} cognate sets, "
             f"by the method {self.options['method']}.",
             f"Tree: {self.placed.origin}, with {tree.is_leaf.sum():,} languages{families}.",
+            *describe_ancestors(tree, self.source.wordlist),
         ]
         if self.fit is not None:
             lines.append(f"fit: {self.fit:.4f} bits per attested sound; lower is better.")
@@ -211,11 +212,14 @@ class Reconstruction(Result):
         return lines
 
     def _examples(self) -> Iterator[str]:
-        """The highest form of the largest sets, beside reflexes from across the tree."""
+        """The highest form of the widest sets, beside reflexes from across the tree."""
         wordlist, sets, tree = self.source.wordlist, self.evidence.sets, self.placed.tree
         indices, first = np.unique(self.outcome.history.set_index[self.rows], return_index=True)
-        largest = np.argsort(-sets.sizes[indices], kind="stable")[:_SHOWN_SETS]
-        for form in self._spell(self.rows[first[largest]]):
+        owners = np.unique(sets.set_index * len(tree) + self.evidence.leaf) // len(tree)
+        languages = np.bincount(owners, minlength=len(sets))[indices]
+        # Several words in each language are the mark of an affix, or of sets run together.
+        widest = np.argsort(-(languages**2) / sets.sizes[indices], kind="stable")[:_SHOWN_SETS]
+        for form in self._spell(self.rows[first[widest]]):
             node, leaf = tree.ids.index(form.node), self.evidence.leaf
             members = [m for m in sets.members(form.set_index) if node < leaf[m] < tree.end[node]]
             reflexes = {
