@@ -12,19 +12,20 @@ import numpy as np
 from scipy import sparse
 
 from ...data import Ragged
-from ...data.ragged import spans
 from ...jit import kernel, lean_kernel, parallel_map
-from ...sounds import GAP, TONE
+from ...sounds import GAP
 from ...trees.sankoff import pass_down, pass_up
 from ..subtrees import Subtrees, balanced_ranges, empty_states
 from .patterns import one_hot
 from .survey import Survey, largest
+from .tones import stray_tones
 
 FREE = -1
-_OUTCOMES, _IRREGULAR = 10, 4  # the states tried for a pattern, and besides these for a column
+_OUTCOMES = 10  # the states tried for a pattern
 _REVERSAL, _RETURN = 2.0, 5.0  # times the cost of another change
 _SHARED = 0.3  # more for an irregular change above one language, so that one word is not enough
 _APART = 0.1  # the share of languages that must tell two sounds apart to disprove their merger
+_MOVED_ON = 0.25  # what such a language counts if its reflex is less like the older sound
 _NEVER = 1e4
 
 
@@ -92,6 +93,7 @@ class InnerNodes:
         """Two sounds cannot have merged above languages that keep them apart."""
         (pins, group), nodes = self._groups, np.arange(len(parent))
         sizes = np.bincount(group, self.survey.patterns.coverage)
+        distance = self.survey.phonetics.distance
         free = (end > nodes + 1) & ~np.isin(
             nodes, np.array(list(self.pinned)) - next(iter(self.pinned))
         )
@@ -102,12 +104,10 @@ class InnerNodes:
                     both, kin = attested[own] & attested[other], pins[:, 0] == sound
                     # A later law may have split the merged sound, by its surroundings.
                     alike = ((states[kin] == row) & attested[kin]).any(axis=0)
-                    apart, compared = (
-                        np.append(0, np.cumsum(each)) for each in (both & ~alike, both)
-                    )
-                    disproved = apart[end] - apart[nodes] > _APART * (
-                        compared[end] - compared[nodes]
-                    )
+                    retained = distance[pins[own, 0], row] <= distance[sound, row]
+                    weight = (both & ~alike) * np.where(retained, 1, _MOVED_ON)
+                    surplus = np.append(0, np.cumsum(weight - _APART * both))
+                    disproved = surplus[end] - surplus[nodes] > 1e-6
                     merged |= (row == sound) & (states[other] == sound) & disproved
             for node in np.flatnonzero(merged & free):
                 row[node] = row[parent[node]]
@@ -126,7 +126,7 @@ class InnerNodes:
         costs = 0.4 + 0.6 * survey.phonetics.distance.astype(float) ** 0.5
         costs[1:, GAP], costs[GAP] = 0.9, 1.1
         np.fill_diagonal(costs, 0)
-        irregular = np.ascontiguousarray(survey.top[:, :_IRREGULAR])
+        irregular = np.ascontiguousarray(survey.top), (survey.share > 0).sum(axis=1)
 
         def settle(span: tuple[int, int]) -> None:
             _settle(
@@ -140,32 +140,11 @@ class InnerNodes:
             )
 
         parallel_map(settle, balanced_ranges(columns.trees, columns.alignments))
-        self._drop_stray_tones(states, support, pinned)
-        return states, support
-
-    def _drop_stray_tones(self, states: Ragged, support: np.ndarray, pinned: np.ndarray) -> None:
-        """The tone of an added syllable follows its pattern also where the syllable is absent."""
-        columns = self.survey.columns
-        is_tone, words = self.survey.phonetics.inventory.kinds == TONE, columns.alignments.words
-        written_so = columns.alignments.set_index[_bare_tones(words, is_tone)[0]]
-        row, cell = _bare_tones(states, is_tone)
-        own_set = columns.trees.offsets.searchsorted(row, "right") - 1
-        stray = cell[~pinned[columns.trees.node[row]] & ~np.isin(own_set, written_so)]
+        set_of_row = np.repeat(np.arange(len(columns.sets)), np.diff(columns.trees.offsets))
+        row, cell = stray_tones(survey, states, set_of_row)
+        stray = cell[~pinned[columns.trees.node[row]]]
         states.values[stray], support[stray] = GAP, 0
-
-
-def _bare_tones(words: Ragged, is_tone: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The rows and the cells of the tones that open a word or follow a tone, gaps aside."""
-    toned = np.unique(
-        words.offsets.searchsorted(np.flatnonzero(is_tone[words.values]), "right") - 1
-    )
-    lengths = words.lengths[toned]
-    row, cell = np.repeat(toned, lengths), spans(words.offsets[toned], lengths)
-    sounds = words.values[cell] != GAP
-    row, cell = row[sounds], cell[sounds]
-    tone = is_tone[words.values[cell]]
-    bare = tone & (np.roll(tone, 1) | (np.diff(row, prepend=-1) != 0))
-    return row[bare], cell[bare]
+        return states, support
 
 
 @lean_kernel
@@ -214,7 +193,7 @@ def _settle(
     trees: Subtrees,
     cells: tuple,
     regular: tuple,
-    irregular: np.ndarray,
+    irregular: tuple,
     costs: np.ndarray,
     found: tuple,
 ) -> None:
@@ -222,15 +201,15 @@ def _settle(
     members, starts, sounds, columns = cells
     usual, group, root, pinned = regular
     values, offsets, support = found
-    size = 1 + irregular.shape[1]
-    step = np.zeros((size, size))
+    attested, counts = irregular
     for index in range(span[0], span[1]):
         first, last = trees.offsets[index], trees.offsets[index + 1]
         parent, nodes = trees.parent[first:last], trees.node[first:last]
         fixed = np.zeros(last - first, np.bool_)
-        below, votes = np.empty((last - first, size)), np.empty((last - first, size))
         for column in range(columns[index], columns[index + 1]):
-            expected, others = usual[group[column]], irregular[column]
+            expected, others, size = usual[group[column]], attested[column], 1 + counts[column]
+            below, votes = np.empty((last - first, size)), np.empty((last - first, size))
+            step = np.zeros((size, size))
             place, label = column - columns[index], expected[0]
             for state in range(size):
                 for node in range(last - first):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit, softmax
 
+from ...data import Ragged
 from ...jit import chunks, parallel_map
 from ...learning.network import Features, Network, Networks
 from ...sounds import GAP
@@ -12,6 +13,7 @@ from .columns import sums_around, tally
 from .labels import Draft, LabelEvidence
 from .presence import column_features, draft_features
 from .survey import Survey
+from .tones import stray_tones
 
 ROUNDS = 2
 _ROWS_AT_ONCE = 2_000
@@ -160,12 +162,16 @@ class Guess:
         # An unsure label is no reason to leave out a sound that was surely there.
         kept = (margin > 0) | (self.chances[:, 0] < 0.4)
         vowel = survey.phonetics.traits["vowel"][sound] & (self.chances[:, 0] < 0.9)
-        for wanted in (vowel, np.ones(len(rows), bool)):
+        tone = survey.phonetics.traits["tone"][sound]
+        for wanted in (vowel, ~tone | (tally(columns.set_of, ~tone) == 0)):
             lacking = tally(columns.set_of, kept & wanted) == 0
             ranked = np.lexsort((np.where(wanted, self.chances[:, 0], 2), columns.set_of))
             surest = ranked[columns.offsets[:-1]]
             kept[surest] |= lacking[surest] & wanted[surest]
-        return np.where(kept, sound, GAP)
+        labels = np.where(kept, sound, GAP)
+        words = Ragged(labels, columns.offsets)
+        labels[stray_tones(survey, words, np.arange(len(words)))[1]] = GAP
+        return labels
 
 
 def _one_per_syllable(draft: Draft, tone: np.ndarray) -> np.ndarray:
