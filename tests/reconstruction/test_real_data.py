@@ -108,3 +108,20 @@ def test_no_node_has_the_tone_of_a_syllable_that_it_lacks(data):
     forms = sc.reconstruct(data / "lexibank" / "simsrma").protoforms
     shapes = {"".join("T" if each[0] in "¹²³⁴⁵" else "s" for each in x.segments) for x in forms}
     assert "ssT" in shapes and not any("TT" in each or each[0] == "T" for each in shapes)
+
+
+def test_no_root_has_two_tones_in_a_row(data):
+    forms = sc.reconstruct(data / "lexibank" / "gaotb").protoforms
+    shapes = {"".join("T" if each[0] in "¹²³⁴⁵" else "s" for each in x.segments) for x in forms}
+    assert "ssT" in shapes and not any("TT" in each for each in shapes)
+
+
+def test_every_law_has_an_example(data):
+    assert all(law.examples for law in sc.reconstruct(data / "lexibank" / "savelyevturkic").laws)
+
+
+def test_the_germanic_consonants_shift_once_above_all_their_languages(data, tmp_path):
+    result = sc.reconstruct(data / "lexibank" / "iecor")
+    laws = rows(result.write(tmp_path / "result").parent / "soundlaws.csv")
+    changes = [(row["Source"], row["Target"]) for row in laws if row["Node_ID"] == "germ1287"]
+    assert changes[0] == ("p", "f") and {("k", "h"), ("d", "t")} <= set(changes)

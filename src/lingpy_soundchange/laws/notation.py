@@ -61,6 +61,20 @@ class Rule:
         )
         return " ".join([*left, "_", *right]) if left or right else ""
 
+    def without(self, found: Sequence[int]) -> Rule | None:
+        """For its other sounds, if its source is a set of them.
+
+        >>> rule = Rule((Item((1, 2, 3)),), (Item((4, 5, 5)),)).without([1])
+        >>> rule.spell("#ptkfh")
+        '{t k} > h'
+        """
+        if len(self.source) != 1 or len(self.source[0].sounds) < 2:
+            return None
+        others = tuple(sound for sound in self.source[0].sounds if sound != found[0])
+        outcomes = [self.outcome([sound]) for sound in others]
+        target = (Item(each if len({*each}) > 1 else each[:1]) for each in zip(*outcomes))
+        return Rule((Item(others),), tuple(target), self.left, self.right)
+
     def outcome(self, found: Sequence[int]) -> tuple[int, ...]:
         """What the sounds `found` in the source become."""
         return tuple(

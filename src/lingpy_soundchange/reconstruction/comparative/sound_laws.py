@@ -9,7 +9,7 @@ import numpy as np
 from ...data import Ragged
 from ...data.ragged import offsets_of, spans
 from ...jit import parallel_map
-from ...laws.application import SOUND
+from ...laws.application import SOUND, Cascade
 from ...laws.blame import blamed_events
 from ...laws.induction import ROUNDS, LawFinder
 from ...laws.notation import Rule
@@ -81,16 +81,28 @@ def laws_of_branches(
             target > 0
         ]
         branch = Branch(old, new, partner, cells.weight[words], size)
-        rules, stage = finder.find(
-            branch, constraints.rules(node, True), constraints.rules(node, False), rounds
-        )
+        given = constraints.rules(node, True)
+        rules, stage = finder.find(branch, given, constraints.rules(node, False), rounds)
         sets, members = set_of[words], cells.member[words]
         laws, mismatches = _account(rules, stage, sets, members)
+        # The search may keep a change that no word bears out, if its sound was wrong before too.
+        while idle := [each for each in laws if not each.examples and each.rule not in given]:
+            rules = _without(rules, idle)
+            stage = branch.start().after(Cascade.of(rules, size), range(len(rules)))
+            laws, mismatches = _account(rules, stage, sets, members)
         edits = stage.edits & np.array([[-1], [SOUND], [-1]], np.int32)
         return BranchLaws(node, rules, laws, mismatches, sets, members, old, new, edits)
 
     branches = np.split(order, np.flatnonzero(np.diff(cells.node[order])) + 1) if len(order) else []
     return parallel_map(analyse, branches, "Finding sound laws")
+
+
+def _without(rules: list[Rule], laws: list[Law]) -> list[Rule]:
+    left: list[Rule | None] = list(rules)
+    for law in laws:
+        rule = left[law.order - 1]
+        left[law.order - 1] = rule and rule.without(law.source)
+    return [rule for rule in left if rule]
 
 
 def _account(
