@@ -19,7 +19,7 @@ from .reconstruction import by_tuning, reflexes, toneless_error
 
 NAMES = """walworthpolynesian carvalhopurus girardprototakanan chacontukanoan yanglalo chuukic
 micronesian bizic burmish bai japanese korean turkic norse slavic""".split()
-DRAWS = 3
+DRAWS = 5
 
 
 def ratios(folder: Path) -> list[float]:
@@ -45,22 +45,32 @@ def ratios(folder: Path) -> list[float]:
         ours = {ids[index]: inventory.spell(word) for index, word in words.items()}
         return toneless_error(ours, rest) / toneless_error(consensus, rest)
 
+    questions = [question.cognateset for question in plain.questions]
     draws = [np.random.default_rng(seed).permutation(keys).tolist() for seed in range(DRAWS)]
     return [
         ratio([]),
         np.mean([ratio(each[:6]) - ratio([], each[:6]) for each in draws]),
         np.mean([ratio(each[:20]) for each in draws]),
-        ratio([question.cognateset for question in plain.questions[:20]]),
+        ratio(questions[:20]),
+        ratio([key for key in questions if key in gold][:20]),
         np.mean([ratio(each[len(keys) // 10 :]) for each in draws]),
     ]
 
 
 def run(data: Path) -> str:
     rows = {name: ratios(data / "reconstruction" / name) for name in NAMES}
-    header = ["None", "Change by 6 at random", "20 at random", "First 20 questions", "Nine tenths"]
+    header = [
+        "None",
+        "Change by 6 at random",
+        "20 at random",
+        "First 20 questions",
+        "First 20 answers",
+        "Nine tenths",
+    ]
     return f"""## Proto-forms with decisions
 
 Toneless NED of the other sets, over that of LingPy's consensus, when some of the expert's forms are
-given. Random choices are drawn {DRAWS} times. A question for which the expert has no form stays open.
+given. Random choices are drawn {DRAWS} times. A question for which the expert has no form stays open, or, for
+the first 20 answers, gives way to the next.
 
 {by_tuning(header, rows, "Mean", lambda rows: rows.mean(axis=0))}"""

@@ -105,7 +105,7 @@ def test_given_forms_teach_their_notation_and_a_slip_is_reported(tmp_path):
 
     laws = {"A": [SimulatedLaw("p", "f")], "B": [], "C": [SimulatedLaw("k", "x")], "D": []}
     result = family(tmp_path / "in", laws, TREE, edit=with_ancestor, ancestors="Old")
-    assert share_right(result, notation) > 0.97
+    assert share_right(result, notation) > 0.99
     result.write(tmp_path / "out")
     assert "Old-w0" in [row["Form_ID"] for row in rows(tmp_path / "out" / "disagreements.csv")][:3]
     assert is_valid(tmp_path / "out")

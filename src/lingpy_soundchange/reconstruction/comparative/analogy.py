@@ -29,7 +29,7 @@ from .survey import Survey
 
 _ROWS_AT_ONCE = 1_000
 _GAP = 0.6  # of its odds: the gap is one state, and the chance of a sound is spread over several
-_FEW, _INERTIA = 20, 5  # forms; the odds that it takes for the first to overrule all the reflexes
+_FEW, _INERTIA = 20, 15  # forms; the odds that it takes for the first to overrule the reflexes
 
 
 def pooled(said: Array, witnesses: Array) -> list[Array]:

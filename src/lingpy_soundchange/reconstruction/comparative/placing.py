@@ -4,10 +4,11 @@ import numpy as np
 
 from ...alignment.paths import best_path
 from ...data import Ragged
-from ...sounds import GAP, TONE
+from ...sounds import GAP, TONE, UNKNOWN
 from .survey import Survey
 
 _UNMATCHED, _SKIPPED = 0.55, 0.35  # a sound that no reflex has; a column that every reflex has
+_COVER_SYMBOL = 0.7  # such as *K, from any sound: less than these two, so that its place decides
 
 
 def place(survey: Survey, sets: np.ndarray, words: Ragged) -> np.ndarray:
@@ -15,7 +16,9 @@ def place(survey: Survey, sets: np.ndarray, words: Ragged) -> np.ndarray:
 
     They are aligned by likeness, and then again with the correspondences that this shows.
     """
-    distance = survey.phonetics.distance
+    distance = survey.phonetics.distance.copy()
+    unknown = survey.phonetics.inventory.kinds == UNKNOWN
+    distance[unknown] = distance[unknown].clip(max=_COVER_SYMBOL)
     columns = _aligned(survey, sets, words, distance)
     counts, found = np.zeros(distance.shape, np.float32), columns[columns >= 0]
     np.add.at(counts, (words.values[columns >= 0, None], survey.top[found]), survey.share[found])
