@@ -1,6 +1,7 @@
 import csv
 import shutil
 
+import known_family
 import pycldf
 import pytest
 from hypothesis import given
@@ -152,3 +153,10 @@ def test_a_cognateset_table_follows_the_new_sets(cli, tmp_path):
     assert result.validate()
     assert [row["ID"] for row in result["CognatesetTable"]] == ["1", "2"]
     assert [row["ID"] for row in result["authors-cognatesets.csv"]] == ["all"]
+
+
+def test_an_export_serves_as_gold(tmp_path):
+    dataset, _ = known_family.written(tmp_path)
+    sc.export(dataset, tmp_path / "edit.tsv")
+    scores = sc.evaluate_cognates(dataset, tmp_path / "edit.tsv")
+    assert scores["b_cubed_f"] == 1 and scores["forms"] == 4 * len(known_family.ROOTS) - 1

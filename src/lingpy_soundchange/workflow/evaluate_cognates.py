@@ -28,17 +28,26 @@ def evaluate_cognates(dataset: Any, gold: Any) -> dict[str, float]:
     table = _plain_table(gold, _FORM, _SET)
     if table is None:
         theirs = open_source(gold)
-        sets = theirs.cognates
+        sets, ids = theirs.cognates, _ids_in(source, theirs)
         if (
             sets is not None
             and (sets.stop - sets.start < theirs.wordlist.sounds.lengths[sets.form]).any()
         ):
-            return _score_morphemes(source, theirs.wordlist, sets)
-        expert = first_sets(theirs)
+            return _score_morphemes(source, theirs.wordlist, sets, ids)
+        expert = {ids[form_id]: index for form_id, index in first_sets(theirs).items()}
     else:
         judgements = zip(table.required(*_FORM), table.required(*_SET))
         expert = {form_id: set_id for form_id, set_id in list(judgements)[::-1] if set_id}
     return score_cognates(source, first_sets(source), expert)
+
+
+def _ids_in(source: Source, gold: Source) -> dict[str, str]:
+    """By the IDs of `gold`. An export numbers its rows, and has the dataset's IDs beside them."""
+    known, pairs = (
+        set(source.wordlist.form_ids),
+        zip(gold.wordlist.form_ids, gold.forms.optional("FORM_ID")),
+    )
+    return {own: kept if kept in known and own not in known else own for own, kept in pairs}
 
 
 def score_cognates(
@@ -59,7 +68,9 @@ def score_cognates(
     return dict(zip(("precision", "recall", "b_cubed_f"), scores), forms=len(scored))
 
 
-def _score_morphemes(source: Source, wordlist: Wordlist, gold: CognateSets) -> dict[str, float]:
+def _score_morphemes(
+    source: Source, wordlist: Wordlist, gold: CognateSets, our_id: Mapping[str, str]
+) -> dict[str, float]:
     """A morpheme of the experts is in the set that covers its first sound."""
     ours, ids, found = source.cognates, source.wordlist.form_ids, dict[tuple, int]()
     if ours is None:
@@ -68,7 +79,7 @@ def _score_morphemes(source: Source, wordlist: Wordlist, gold: CognateSets) -> d
         found |= {(ids[form], at): index for at in range(start, stop)}
     known, pairs = set(ids), []
     for form, start, index in zip(gold.form, gold.start, gold.set_index):
-        if (key := (wordlist.form_ids[form], start))[0] in known:
+        if (key := (our_id[wordlist.form_ids[form]], start))[0] in known:
             pairs.append(
                 ((wordlist.concept[form], found.get(key, key)), (wordlist.concept[form], index))
             )
