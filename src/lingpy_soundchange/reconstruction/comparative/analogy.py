@@ -29,7 +29,7 @@ from .survey import Survey
 
 _ROWS_AT_ONCE = 1_000
 _GAP = 0.6  # of its odds: the gap is one state, and the chance of a sound is spread over several
-_FEW, _INERTIA = 20, 15  # forms; the odds that it takes for the first to overrule the reflexes
+_FEW, _INERTIA = 20, 20  # forms; the odds that it takes for the first to overrule the reflexes
 
 
 def pooled(said: Array, witnesses: Array) -> list[Array]:
@@ -105,7 +105,7 @@ class Analogy:
             prior = Guess(self.prior.states[rows], self.prior.chances[rows])
             before = prior.of_states(states) * np.where(states == GAP, _GAP, 1)
             odds = odds * ((before + 0.003) / (anyway.of_states(states) + 0.003)) ** few
-            odds *= 1 + _INERTIA * few * (states == labels[rows, None])
+            odds *= 1 + _INERTIA * few**2 * (states == labels[rows, None])
         return Guess(states, odds / odds.sum(axis=1, keepdims=True))
 
     def extras(self, lesson: Lesson, labels: np.ndarray, rows: np.ndarray) -> Extras:
