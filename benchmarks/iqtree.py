@@ -20,7 +20,7 @@ MODEL = "GTR2+FO+G4"
 
 def search(rows: list[str], seconds: int) -> None:
     signal.setitimer(signal.ITIMER_PROF, seconds)  # ends the process
-    found = iq_build_tree([f"L{at}" for at in range(len(rows))], rows, MODEL, 1, 0, 1)
+    found = iq_build_tree([f"L{at}" for at in range(len(rows))], rows, MODEL, 1, 0, 1, "")
     print(yaml.safe_load(found)["PhyloTree"]["newick"], flush=True)
 
 
