@@ -72,7 +72,8 @@ def read_corpora(data: Path) -> list[Corpus]:
     gold = read_delimited(data / "bdpa" / "gold.tsv", required=("Form_ID", "Alignment"))
     row_of = dict(zip(gold.required("Form_ID"), gold.required("Alignment")))
     cells = [row_of[key] for key in source.table("CognateTable").required("formReference")]
-    expert = read_alignments(source.wordlist, source.cognates, cells, None, source.notes)
+    guessed = np.zeros(len(source.wordlist.form_ids), bool)
+    expert = read_alignments(source.wordlist, source.cognates, cells, guessed, None, source.notes)
     material, columns, sets = _prepared(source, expert)
     parts, usable = bdpa_parts(source), sets[:, 1] - sets[:, 0] > 1
     corpora = [

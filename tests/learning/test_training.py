@@ -128,3 +128,8 @@ def test_the_witness_scorers_learn_their_lessons(trainer, monkeypatch):
         guess = own.guess(lesson, asked.rows)
         right.append(guess.of_states(asked.labels[:, None]).mean())
     assert right[0] < 0.4 and right[1] > 0.7
+
+
+def test_the_aligner_reads_its_corpora(trainer, data):
+    corpora = trainer("aligner").read_corpora(data)
+    assert len(corpora) > 12 and all(len(each.sets) for each in corpora)
