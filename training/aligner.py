@@ -63,7 +63,9 @@ class Corpus:
 
 def bdpa_parts(source: Source) -> np.ndarray:
     """Per cognate set: the collection that it comes from."""
-    sets, part = source.cognates, source.table("LanguageTable").required("Dataset")
+    sets, table = source.cognates, source.table("LanguageTable")
+    part_of = dict(zip(table.required("id"), table.required("Dataset")))
+    part = [part_of[language.id] for language in source.wordlist.languages]
     return np.array(part)[source.wordlist.language[sets.form[sets.offsets[:-1]]]]
 
 

@@ -131,5 +131,5 @@ def test_the_witness_scorers_learn_their_lessons(trainer, monkeypatch):
 
 
 def test_the_aligner_reads_its_corpora(trainer, data):
-    corpora = trainer("aligner").read_corpora(data)
-    assert len(corpora) > 12 and all(len(each.sets) for each in corpora)
+    sizes = {each.name: len(each.sets) for each in trainer("aligner").read_corpora(data)}
+    assert (sizes["Andean"], sizes["Bai"], sizes["Slavic"]) == (76, 90, 20)
