@@ -2,7 +2,7 @@
 
 A known word teaches each reflex, pattern and draft label in its columns what it stands for. One
 trained scorer hears each witness on its own: how often its reflex was confirmed, in which contexts,
-and what similar sounds do. Another weighs the witnesses together (Zaheer et al. 2017).
+and what similar sounds do. Another weighs the witnesses together.
 """
 
 from collections import Counter
